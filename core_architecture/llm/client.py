@@ -1,9 +1,8 @@
 """The one way to a model. Every exchange is capped, cleared of keys, and written to the run's transcript."""
 
 import json
-import os
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,10 +28,10 @@ class Reply:
 class Client:
     """Making one is cheap and needs no key. `folder` is the run's; it may also come later, by `record_in`."""
 
-    def __init__(self, settings: LlmSettings, folder: Path | None = None, env: Mapping[str, str] = os.environ) -> None:
+    def __init__(self, settings: LlmSettings, endpoint: Endpoint, folder: Path | None = None) -> None:
         self.settings = settings
         self.folder = folder
-        self.endpoint = Endpoint.read(env)
+        self.endpoint = endpoint
         self.usage = Usage()
         self._unsaved: list[Entry] = []
         self._drafts: dict[str, str] = {}

@@ -50,24 +50,30 @@ class Endpoint:
     model: str
     key: str = field(repr=False)
     search_key: str = field(repr=False)
+    passed_over: str = ""
+    """Which of the shell's variables are not used, and why."""
 
     @classmethod
-    def read(cls, env: Mapping[str, str]) -> "Endpoint":
+    def read(cls, env: Mapping[str, str], passed_over: str = "") -> "Endpoint":
         url, model, key, search_key = (
             env.get(name, "").strip()
             for name in ("OPENAI_BASE_URL", "OPENAI_MODEL", "OPENAI_API_KEY", "SERPER_API_KEY")
         )
-        return cls(url or "https://api.deepseek.com/v1", model or "deepseek-v4-pro", key, search_key)
+        return cls(url or "https://api.deepseek.com/v1", model or "deepseek-v4-pro", key, search_key, passed_over)
 
     @property
     def host(self) -> str:
         """The part of the address that is safe to show: no password, and no query."""
         return re.split(r"[/?#]", self.base_url.split("://")[-1].split("@")[-1])[0]
 
+    @property
+    def why_off(self) -> str:
+        return self.passed_over or "OPENAI_API_KEY is not set"
+
     def check(self) -> None:
         if not self.key:
             raise Refusal(
-                "This needs a language model, and OPENAI_API_KEY is not set.",
+                f"This needs a language model, and {self.why_off}.",
                 "Copy .env.template to .env and fill it in. For a local server, any word will do as the key.",
             )
         for name, key in (("OPENAI_API_KEY", self.key), ("SERPER_API_KEY", self.search_key)):

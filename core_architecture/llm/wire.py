@@ -64,9 +64,16 @@ class Wire:
     def _post(self, body: dict[str, Any], schema: dict[str, Any] | None, seconds: float) -> str:
         import openai
 
+        class Api(openai.OpenAI):
+            @property
+            def default_headers(self) -> dict[str, Any]:
+                """The package's own take the shell's OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS."""
+                kinds = {"Accept": "application/json", "Content-Type": "application/json"}
+                return kinds | {"User-Agent": self.user_agent, "Authorization": f"Bearer {self.api_key}"}
+
         key, url, retries = self.endpoint.key, self.endpoint.base_url, self.settings.retries
         try:
-            api = openai.OpenAI(api_key=key, base_url=url, max_retries=retries, timeout=seconds)
+            api = Api(api_key=key, base_url=url, max_retries=retries, timeout=seconds)
         except (ImportError, OSError, ValueError) as error:  # a SOCKS proxy needs a further package
             raise Failure(
                 f"Can't set up a connection: {self._quote(error)}", "Check ALL_PROXY, HTTPS_PROXY and SSL_CERT_FILE."

@@ -44,8 +44,8 @@ def _sandbox(session: Session) -> Check:
 def _model(session: Session) -> Check:
     client = session.client
     if not client.endpoint.key:
-        mend = "For a model, set it in .env."
-        return Check("model", "SKIP", "OPENAI_API_KEY is not set, so the built-in planner reads requests.", mend)
+        mend = "For a model, set the key in .env."
+        return Check("model", "SKIP", f"The built-in planner reads requests: {client.endpoint.why_off}.", mend)
     try:
         client.chat("planner", [{"role": "user", "content": "Reply with one word."}])
     except LqcdError as error:

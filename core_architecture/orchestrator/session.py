@@ -16,7 +16,7 @@ from core_architecture.cluster.settings import load_settings
 from core_architecture.executor import SandboxSettings
 from core_architecture.llm import Client
 from core_architecture.llm.settings import LlmSettings
-from core_architecture.orchestrator.keys import read_keys
+from core_architecture.orchestrator.keys import read_endpoint
 from core_architecture.orchestrator.user import Update, User
 from core_architecture.plan.documents import Model, validate
 from core_architecture.plan.run_folder import RunFolder
@@ -44,7 +44,7 @@ class Session:
         self.settings = load_settings(assignments)
         self.workflow = validate(Workflow, self.settings.section("workflow"), "The setting `workflow`")
         llm = validate(LlmSettings, self.settings.section("llm"), "The setting `llm`")
-        self.client = Client(llm, env=read_keys(dotenv_path))
+        self.client = Client(llm, read_endpoint(dotenv_path))
         self.seconds: dict[str, float] = defaultdict(float)
         self.folder: RunFolder | None = None
 

@@ -37,10 +37,12 @@ def _agent(context: Context) -> "Planner":
 
 
 def _choose(context: Context, by_rules: Callable[[], Plan], by_model: Callable[[], Plan]) -> Plan:
+    endpoint = context.client.endpoint
     if not context.uses_model:
-        context.tell("Planner: built-in" + (" (OPENAI_API_KEY is not set)." if context.planner == "auto" else "."))
+        context.tell("Planner: built-in" + (f" ({endpoint.why_off})." if context.planner == "auto" else "."))
         return by_rules()
-    context.tell(f"Planner: {context.client.describe('planner')}.")
+    remark = f" ({endpoint.passed_over})" if endpoint.passed_over else ""
+    context.tell(f"Planner: {context.client.describe('planner')}{remark}.")
     plan = by_model() if context.planner == "llm" else _cross_check(context, by_rules, by_model)
     context.tell(f"The model's use so far: {context.client.usage}.")
     return plan

@@ -5,7 +5,7 @@ import pytest
 from core_architecture import codegen, executor
 from core_architecture.executor.sandbox import why_unavailable
 from core_architecture.llm import Client
-from core_architecture.llm.settings import LlmSettings
+from core_architecture.llm.settings import Endpoint, LlmSettings
 from core_architecture.paths import DATA
 from core_architecture.plan.ensemble import read_ensemble
 from core_architecture.plan.job import Layout
@@ -21,7 +21,7 @@ class Case:
     program: codegen.Program
 
     def context(self, server=None, **options):
-        client = server.client(self.run.path, retries=1) if server else Client(LlmSettings(), env={})
+        client = server.client(self.run.path, retries=1) if server else Client(LlmSettings(), Endpoint.read({}))
         # Where bubblewrap is missing, the scripted code, which is ours, still runs.
         sandbox = executor.SandboxSettings(allow_unsandboxed=bool(why_unavailable()))
         return replace(executor.Context(client, sandbox=sandbox), **options)

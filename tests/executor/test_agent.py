@@ -10,7 +10,7 @@ import pytest
 from core_architecture import codegen, executor
 from core_architecture.errors import Failure, Refusal
 from core_architecture.llm import Client
-from core_architecture.llm.settings import LlmSettings
+from core_architecture.llm.settings import Endpoint, LlmSettings
 from core_architecture.paths import DATA
 from tests.executor.scripts import APPROVE, MAIN, PION, PLAQUETTE, WRONG_SIGN, objects, write
 from tests.llm.server import KEY, ScriptedServer, call, error, say
@@ -39,7 +39,7 @@ def test_a_planted_sign_error_is_mended_through_the_rehearsal_and_the_transcript
     assert (case.read(), case.drafts()) == (MAIN, [WRONG_SIGN])
 
     again = planned(PION, folder="again")
-    assert again.generate(executor="llm", client=Client(LlmSettings(replay=case.run.path), env={})).passed
+    assert again.generate(executor="llm", client=Client(LlmSettings(replay=case.run.path), Endpoint.read({}))).passed
     assert (again.read(), again.drafts()) == (MAIN, [WRONG_SIGN])
 
 

@@ -13,7 +13,7 @@ from core_architecture.errors import Refusal
 from core_architecture.executor import Context, SandboxSettings, guard, permit, sandbox
 from core_architecture.executor.jail import STOPPED
 from core_architecture.llm import Client
-from core_architecture.llm.settings import LlmSettings
+from core_architecture.llm.settings import Endpoint, LlmSettings
 from core_architecture.plan.run_folder import RunFolder
 
 
@@ -49,7 +49,7 @@ def no_bubblewrap(monkeypatch, tmp_path):
 
 
 def context(ask=None, **settings):
-    return Context(Client(LlmSettings(), env={}), sandbox=SandboxSettings(**settings), ask=ask)
+    return Context(Client(LlmSettings(), Endpoint.read({})), sandbox=SandboxSettings(**settings), ask=ask)
 
 
 def test_it_reads_its_job_and_gauge_file_and_writes_to_its_scratch_folder(execute, run, tmp_path):

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from core_architecture.llm import Client
-from core_architecture.llm.settings import LlmSettings
+from core_architecture.llm.settings import Endpoint, LlmSettings
 
 KEY = "sk-scripted-0123456789abcdef"
 SEARCH_KEY = "serper-scripted-fedcba9876543210"
@@ -73,7 +73,7 @@ class ScriptedServer(ThreadingHTTPServer):
     def client(self, folder=None, search=False, **settings):
         """With `search`, the script answers web searches too."""
         env = self.env | ({"SERPER_API_KEY": SEARCH_KEY} if search else {})
-        return Client(LlmSettings(search_url=f"{self.url}/search", **settings), folder, env)
+        return Client(LlmSettings(search_url=f"{self.url}/search", **settings), Endpoint.read(env), folder)
 
     def last_message(self, request=-1):
         return self.requests[request]["messages"][-1]["content"]

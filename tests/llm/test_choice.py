@@ -6,7 +6,7 @@ import pytest
 
 from core_architecture.errors import Failure, Refusal
 from core_architecture.llm import Client
-from core_architecture.llm.settings import LlmSettings
+from core_architecture.llm.settings import Endpoint, LlmSettings
 from core_architecture.plan.model import Plan
 from core_architecture.planner import make_plan, revise_plan
 from core_architecture.planner.compare import meaning_diff, same_meaning
@@ -20,7 +20,7 @@ PION, SCALAR = two_point("dbar g5 u"), two_point("dbar u")
 def test_without_a_key_auto_is_the_built_in_planner_and_llm_is_refused():
     told = []
     with ScriptedServer() as server:
-        client = Client(LlmSettings(), env=server.env | {"OPENAI_API_KEY": ""})
+        client = Client(LlmSettings(), Endpoint.read(server.env | {"OPENAI_API_KEY": ""}))
         assert operator_of(make_plan(REQUEST, context(client, "auto", told=told))) == "dbar g5 u"
         with pytest.raises(Refusal, match="OPENAI_API_KEY"):
             make_plan(REQUEST, context(client, "llm"))

@@ -9,7 +9,7 @@ import pytest
 from core_architecture.errors import Failure, Refusal
 from core_architecture.llm import Client, Conversation, Tool
 from core_architecture.llm.replies import read_json
-from core_architecture.llm.settings import LlmSettings
+from core_architecture.llm.settings import Endpoint, LlmSettings
 from core_architecture.llm.transcript import read_transcript
 from core_architecture.plan.documents import Model, parse_yaml, validate
 from tests.llm.server import KEY, SEARCH_KEY, ScriptedServer, Step, call, error, say
@@ -29,7 +29,7 @@ def ask(client, question="How many quarks has a proton?"):
 
 
 def test_the_defaults_and_a_model_for_each_role():
-    client = Client(LlmSettings(models={"critic": "strict"}), env={"OPENAI_MODEL": " "})
+    client = Client(LlmSettings(models={"critic": "strict"}), Endpoint.read({"OPENAI_MODEL": " "}))
     assert not client.available
     assert client.endpoint.base_url == "https://api.deepseek.com/v1"
     assert (client.model("planner"), client.model("critic")) == ("deepseek-v4-pro", "strict")
@@ -226,7 +226,7 @@ def test_keys_reach_no_file_and_no_message_though_the_server_echoes_them(tmp_pat
 )
 def test_a_bad_variable_is_refused_before_any_call(name, value):
     with ScriptedServer() as server, pytest.raises(Refusal, match=name) as refusal:
-        ask(Client(LlmSettings(), env=server.env | {name: value}))
+        ask(Client(LlmSettings(), Endpoint.read(server.env | {name: value})))
     assert not server.requests
     assert KEY not in str(refusal.value)
 
@@ -242,7 +242,9 @@ def test_a_transcript_holds_each_call_and_replays_only_its_own_questions(tmp_pat
     assert [(entry.prompt_tokens, entry.completion_tokens) for entry in entries] == [(100, 10)] * 3 + [(0, 0)]
     assert all(entry.seconds > 0 and entry.model == "scripted" for entry in entries)
 
-    again = Client(LlmSettings(replay=tmp_path / "run"), tmp_path / "again", env={"OPENAI_BASE_URL": server.url})
+    again = Client(
+        LlmSettings(replay=tmp_path / "run"), Endpoint.read({"OPENAI_BASE_URL": server.url}), tmp_path / "again"
+    )
     with pytest.raises(Failure, match="holds no reply"):
         ask(again, "And a kaon?")
     assert ask(again) == 3
@@ -256,7 +258,7 @@ def test_a_newer_cut_or_missing_transcript_is_refused(tmp_path, text):
     if text:
         (tmp_path / "transcript.jsonl").write_text(text)
     with pytest.raises(Refusal, match="transcript"):
-        Client(LlmSettings(replay=tmp_path), env={})
+        Client(LlmSettings(replay=tmp_path), Endpoint.read({}))
 
 
 def test_a_users_profile_replaces_single_prompts(tmp_path, monkeypatch):
@@ -264,8 +266,8 @@ def test_a_users_profile_replaces_single_prompts(tmp_path, monkeypatch):
     folder = tmp_path / "lqcd-master/prompts/planner/mine"
     folder.mkdir(parents=True)
     (folder / "answer.md").write_bytes(b"\xef\xbb\xbfSaid: {{ answer }}\r\n")
-    client = Client(LlmSettings(profile="mine"), env={})
+    client = Client(LlmSettings(profile="mine"), Endpoint.read({}))
     assert client.prompt("planner/answer.md", answer="{{ 1 + 1 }}") == "Said: {{ 1 + 1 }}"
-    assert client.prompt("planner/refused.md") == Client(LlmSettings(), env={}).prompt("planner/refused.md")
+    assert client.prompt("planner/refused.md") == Client(LlmSettings(), Endpoint.read({})).prompt("planner/refused.md")
     with pytest.raises(Refusal, match="Did you mean `mine`"):
-        Client(LlmSettings(profile="mien"), env={}).prompt("planner/refused.md")
+        Client(LlmSettings(profile="mien"), Endpoint.read({})).prompt("planner/refused.md")

@@ -6,7 +6,7 @@ import pytest
 
 from core_architecture.errors import Failure, Refusal
 from core_architecture.llm import Client
-from core_architecture.llm.settings import LlmSettings
+from core_architecture.llm.settings import Endpoint, LlmSettings
 from core_architecture.plan.model import read_plan
 from core_architecture.planner import make_plan, revise_plan
 from tests.llm.planning import APPROVED, context, objection, operator_of, planned, two_point
@@ -168,7 +168,9 @@ def test_a_run_with_tools_a_search_and_a_question_replays_with_no_server_and_no_
     ]
     with ScriptedServer(*steps) as server:
         plan = make_plan("K-", context(server.client(tmp_path / "first", search=True), answers=["yes"]))
-    client = Client(LlmSettings(replay=tmp_path / "first"), tmp_path / "again", {"OPENAI_BASE_URL": server.url})
+    client = Client(
+        LlmSettings(replay=tmp_path / "first"), Endpoint.read({"OPENAI_BASE_URL": server.url}), tmp_path / "again"
+    )
     assert make_plan("K-", context(client, answers=["yes"])) == plan
     assert len({(tmp_path / run / "transcript.jsonl").read_bytes() for run in ("first", "again")}) == 1
 

@@ -12,7 +12,7 @@ import pytest
 
 from core_architecture.errors import Failure, LqcdError
 from core_architecture.llm import Client, Conversation, Tool
-from core_architecture.llm.settings import LlmSettings
+from core_architecture.llm.settings import Endpoint, LlmSettings
 from core_architecture.llm.transcript import read_transcript
 from core_architecture.planner import builtin, make_plan
 from core_architecture.planner.compare import same_meaning
@@ -49,7 +49,7 @@ def url(tmp_path_factory):
 
 def client(url, folder=None, key=KEY, **settings):
     env = {"OPENAI_BASE_URL": f"{url}/v1", "OPENAI_API_KEY": key, "OPENAI_MODEL": "small"}
-    return Client(LlmSettings(**SMALL | settings), folder, env)
+    return Client(LlmSettings(**SMALL | settings), Endpoint.read(env), folder)
 
 
 def outcome(request, client):
