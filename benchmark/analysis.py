@@ -126,10 +126,12 @@ def write_run(folder: Path, plan: Plan, ensemble: Ensemble, values: dict[str, Ar
     run.job.mkdir(exist_ok=True)
     job = describe_job(plan, ensemble.with_quarks(plan.quarks), Layout())
     (run.job / "job.json").write_text(json.dumps(job))
+    (folder / "verdicts.json").write_text(json.dumps({"made": True}))
     blank = {}
     for m in plan.measurements:
         axes, count = stored_axes(m, ensemble.dims), len(m.source.sites(ensemble.dims)) if hasattr(m, "source") else 1
         attrs = {"fingerprint": fingerprint(m, ensemble), "residuals": np.full(count, 1e-12)}
+        attrs["code"] = np.full(count, b"made")
         attrs["untrusted_slices"] = np.zeros((count, ensemble.dims[3]), bool)
         blank[m.name] = Stored(np.zeros([len(labels) for labels in axes.values()], complex), axes, attrs)
     # Filling in copies of one file is far faster than writing each.

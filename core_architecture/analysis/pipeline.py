@@ -39,13 +39,13 @@ ALL_PAIRS = 5
 def load(path: str | Path) -> dict[str, Data]:
     """Each measurement of a run, or each correlator of an outside file, as it is stored.
 
-    Result files that are not done are left out, and named in a warning.
+    Result files that are not done are left out. A warning names them, and any results of unrehearsed code.
     """
     path = Path(path)
     if not path.is_dir():
         return read_outside(path)[0]
     results = Results(RunFolder(path), averaged=False)
-    for note in results.left_out():
+    for note in results.left_out() + results.unverified():
         warnings.warn(note, stacklevel=2)
     return results.data()
 

@@ -20,6 +20,7 @@ from core_architecture.plan.axes import stored_axes
 from core_architecture.plan.fingerprint import fingerprint
 from core_architecture.plan.measurements import Custom, Measurement
 from core_architecture.plan.run_folder import RunFolder
+from core_architecture.runtime.provenance import has_passed, read_verdicts
 from core_architecture.runtime.results import FORMAT_VERSION
 from core_architecture.text import listing
 
@@ -38,6 +39,7 @@ class Gathered:
     """How many a configuration has."""
     untrusted: set[int] = field(default_factory=set)
     residual: float = 0.0
+    codes: set[bytes] = field(default_factory=set)
 
 
 class Results:
@@ -61,6 +63,7 @@ class Results:
         files = {path.stem.removeprefix(f"{ensemble.name}."): path for path in paths}
         self.not_done = unfinished(run, files)[1] if files else {}
         """The reason, for each configuration that `status` would not call done."""
+        self.verdicts = read_verdicts(run.path) if files else {}
         for config, path in files.items():
             try:
                 self._read(path, config)
@@ -79,7 +82,7 @@ class Results:
             for name, one in self.gathered.items():
                 if file.id.links.exists(name.encode()) and (done or not isinstance(one.measurement, Custom)):
                     # A file that is left out is still checked, since damage deserves more than a note.
-                    into = one if done else replace(one, values={}, sources=set(), untrusted=set())
+                    into = one if done else replace(one, values={}, sources=set(), untrusted=set(), codes=set())
                     self._add(into, h5py.h5g.open(file.id, name.encode()), path, config)
 
     def _add(self, one: Gathered, group: Any, path: Path, config: str) -> None:
@@ -105,6 +108,7 @@ class Results:
         elif self.averaged and one.measurement.reduce.get("source") == "sum":
             corr /= len(residuals)
         one.values[config] = corr
+        one.codes.update(_attribute(group, b"code", _LABEL).tolist())
         one.sources.add(len(residuals))
         one.residual = max(one.residual, residuals.max())
         one.untrusted.update(_attribute(group, b"untrusted_slices", _FLAG).nonzero()[-1].tolist())
@@ -129,8 +133,18 @@ class Results:
             files[reason].append(f"{self.ensemble.name}.{config}.h5")
         return [f"Left out as not done ({reason}): {listing(names, 8)}." for reason, names in files.items()]
 
+    def unverified(self) -> list[str]:
+        """By today's verdicts: a file's own `verified` may be older than the rehearsal."""
+        names = []
+        for name, one in self.gathered.items():
+            if not all(has_passed(code.decode(), self.verdicts) for code in one.codes):
+                names.append(f"`{name}`")
+        if not names:
+            return []
+        return [f"UNVERIFIED: {listing(names, 8)}. Their code has not passed the rehearsal: run `verify`."]
+
     def notes(self) -> list[str]:
-        listed, notes = self.ensemble.configs, self.left_out()
+        listed, notes = self.ensemble.configs, self.left_out() + self.unverified()
         if missing := [config for config in listed if config not in self.attrs]:
             notes.append(f"{len(missing)} of {len(listed)} configurations are missing: {listing(missing, 8)}.")
         if extra := sorted(self.attrs.keys() - set(listed)):
@@ -173,8 +187,9 @@ def _natural(path: Path) -> list[Any]:
 
 
 # h5py's low-level calls are ten times as fast as its high-level ones, and a run can have 100,000 groups.
-_TEXT, _REAL, _FLAG = (
-    (dtype, h5py.h5t.py_create(dtype)) for dtype in (h5py.string_dtype(), np.dtype(float), np.dtype(bool))
+_TEXT, _LABEL, _REAL, _FLAG = (
+    (dtype, h5py.h5t.py_create(dtype))
+    for dtype in (h5py.string_dtype(), np.dtype("S64"), np.dtype(float), np.dtype(bool))
 )
 _COMPLEX = h5py.h5t.py_create(np.dtype(complex))
 

@@ -14,7 +14,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from .positions import Site, positions_on
-from .provenance import is_trusted
+from .provenance import has_passed, is_trusted
 from .results import FORMAT_VERSION, BrokenResultFile, ResultFileError, Results, Stored, read_results, write_results
 from .stamp import result_path, write_stamp
 
@@ -67,9 +67,9 @@ class Archive:
             file.flush()
             os.fsync(file.fileno())
 
-    def complete(self, attrs: dict[str, Any], gauge_state: list[int] | None) -> None:
+    def complete(self, attrs: dict[str, Any], gauge_state: list[int] | None, compared: set[str]) -> None:
         attrs = attrs | {"ensemble": self.job["ensemble"], "config": self.cfg, "gauge_checksum": self.gauge_checksum}
-        results = Results(attrs, {name: self._assemble(name) for name in self.positions})
+        results = Results(attrs, {name: self._assemble(name, name in compared) for name in self.positions})
         with _replacing(self.path, self.partial) as scratch:
             write_results(scratch, results)
             write_stamp(scratch, self.job, gauge_state, self.code)
@@ -106,7 +106,7 @@ class Archive:
             kept |= {(name, site): Piece._make(values) for site, *values in rows}
         return kept
 
-    def _assemble(self, name: str) -> Stored:
+    def _assemble(self, name: str, compared: bool) -> Stored:
         entry, sites = self.job["measurements"][name], self.positions[name]
         pieces = [self._load((name, site)) for site in sites]
         if not all(pieces):
@@ -118,7 +118,7 @@ class Archive:
         attrs = {
             "kind": entry["kind"],
             "fingerprint": entry["fingerprint"],
-            "verified": entry["kind"] != "custom" and all(is_trusted(code, self.verdicts) for code in codes.tolist()),
+            "verified": compared and all(has_passed(code, self.verdicts) for code in codes.tolist()),
             "code": codes.astype(bytes),
             "source_positions": np.array(sites if sites[0] else [], int).reshape(-1, 4),
             "residuals": residuals,

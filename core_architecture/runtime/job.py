@@ -18,7 +18,7 @@ from .launch import say, start
 from .measurement import Measurement
 from .observables import GaugeFixingError, fixed_gauge, gauge_condition
 from .positions import Site, positions_on
-from .provenance import code_digest, code_label, is_trusted, read_code, read_verdicts
+from .provenance import code_digest, code_label, is_trusted, read_code, read_compared, read_verdicts
 from .results import ResultFileError
 from .solver import Quark, SolveError, keep_two_rows
 from .stamp import gauge_path, gauge_state, why_not_done
@@ -36,6 +36,7 @@ class Job:
         self.options, self.description = start(self.folder, code.get("custom.py", ""))
         job = self.description
         self._code, self._verdicts = code_label(code, job), read_verdicts(self.folder.parent)
+        self._compared = read_compared(self.folder)
         self._with_own = self._verdicts | {code_digest(code): True}
         if "compiled_code" in job and not is_trusted(self._code, self._verdicts):  # a rehearsal's job has none
             say("warning: this code has not passed the rehearsal. Its results count only once `verify` passes it.")
@@ -134,7 +135,7 @@ class Job:
         if complete:
             versions = {"lqcd_master": job["generator"], "pyquda": pyquda.__version__, "cupy": cupy.__version__}
             attrs = {"plaquette": plaquette, "versions": json.dumps(versions)}
-            self._on_root(lambda: self._archive.complete(attrs, state))
+            self._on_root(lambda: self._archive.complete(attrs, state, self._compared))
         say(f"{cfg} done in {time.perf_counter() - began:.2f} s{'' if complete else ' (the first sources only)'}")
 
     def _open_archive(self, checksum: str) -> dict[str, list[Site]]:

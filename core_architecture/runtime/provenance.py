@@ -50,6 +50,19 @@ def read_verdicts(run: Path) -> dict[str, bool]:
     return dict(json.loads(path.read_text(encoding="utf-8"))) if path.exists() else {}
 
 
+def read_compared(folder: Path) -> set[str]:
+    """The measurements that a bundle's rehearsal found right. Not so a custom step, or one too faint to judge."""
+    try:
+        expected = json.loads((folder / "rehearsal" / "expected.json").read_text(encoding="utf-8"))
+        return set(expected["measurements"]) - set(expected["unverified"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return set()
+
+
+def has_passed(label: str, verdicts: Mapping[str, bool]) -> bool:
+    return verdicts.get(label.removeprefix(_EDITED), False)
+
+
 def is_trusted(label: str, verdicts: Mapping[str, bool]) -> bool:
     """The compiler's code counts until it fails the rehearsal, and any other once it has passed."""
     return verdicts.get(label.removeprefix(_EDITED), not label.startswith(_EDITED))

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import lqcd_master
 from core_architecture.cluster.status import status
 from core_architecture.cpu import launch
 from core_architecture.plan.run_folder import RunFolder
@@ -85,6 +86,19 @@ def test_the_compilers_results_count_until_its_code_fails(start, monkeypatch):
     monkeypatch.setattr(rehearsal._Rehearsal, "_one_rank", lambda _: Outcome("failed", "A fault of the compiler."))
     assert lqcd("verify", RUN.path).code == 1
     assert not status(RUN).complete
+
+
+def test_results_of_code_that_was_never_rehearsed_are_unverified(start):
+    start("--stop-after", "code")
+    by_hand()
+    assert not result().measurements["p"].attrs["verified"]
+    with pytest.warns(UserWarning, match="UNVERIFIED: `p`"):
+        lqcd_master.load(RUN.path)
+    assert "UNVERIFIED: `p`" in succeed("analyze", RUN.path)
+    assert "UNVERIFIED" in (RUN.path / "analysis/report.html").read_text()
+
+    succeed("verify", RUN.path)
+    assert "UNVERIFIED" not in succeed("analyze", RUN.path)
 
 
 def test_a_finished_custom_step_can_gain_a_second(start):

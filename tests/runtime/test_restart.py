@@ -52,7 +52,7 @@ def test_an_edited_description_is_refused_but_for_its_free_keys(tmp_path):
     assert not (tmp_path / "results/tiny.2.h5").exists()
     path.write_text(json.dumps(job))
     assert "warning" not in on_engine(main)
-    assert stored(tmp_path, "2")["m0"].attrs["verified"]
+    assert not stored(tmp_path, "2")["m0"].attrs["verified"]  # nothing has rehearsed this bundle
 
     (tmp_path / "job/custom.py").write_text("factor = 3")
     assert "custom.py was edited" in on_engine(main, expect=1)
