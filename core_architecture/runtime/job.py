@@ -19,6 +19,7 @@ from .measurement import Measurement
 from .observables import GaugeFixingError, fixed_gauge, gauge_condition
 from .positions import Site, positions_on
 from .provenance import code_digest, code_label, is_trusted, read_code, read_compared, read_verdicts
+from .resident import free_all
 from .results import ResultFileError
 from .solver import Quark, SolveError, keep_two_rows
 from .stamp import gauge_path, gauge_state, why_not_done
@@ -130,6 +131,7 @@ class Job:
         for stage in stages:
             self._x0, self._theta = None, 0.0
             stage(gauge)
+            free_all()
         if left := [name for name, measurement in self.measurements.items() if measurement.pending]:
             raise RuntimeError(f"main.py did not measure {', '.join(left)}")
         if complete:

@@ -7,6 +7,7 @@ import cupy
 import numpy as np
 from pyquda_utils import core
 
+from .resident import is_loaded, load_links
 from .slices import sum_over_ranks
 
 
@@ -30,8 +31,7 @@ def wall_sum(propagator: Any) -> Any:
 def shifted(propagator: Any, links: Any, mu: int) -> Any:
     """U_mu(x) S(x + mu), where mu + 4 is a step backwards."""
     result = propagator.copy()
-    with links.use() as dirac:
-        _step(result, dirac, mu)
+    _step(result, load_links(links), mu)
     return result
 
 
@@ -42,17 +42,19 @@ def wilson_lines(propagators: Sequence[Any], links: Any, paths: Sequence[Sequenc
     """
     taken: tuple[int, ...] = ()
     fields = [propagator.copy() for propagator in propagators]
-    with links.use() as dirac:
-        for steps, n in sorted((tuple(reversed(path)), n) for n, path in enumerate(paths)):
-            if steps[: len(taken)] != taken:
-                taken = ()
-                for field, propagator in zip(fields, propagators, strict=True):
-                    field.data[:] = propagator.data
-            for mu in steps[len(taken) :]:
-                for field in fields:
-                    _step(field, dirac, mu)
-            taken = steps
-            yield n, *fields
+    dirac = load_links(links)
+    for steps, n in sorted((tuple(reversed(path)), n) for n, path in enumerate(paths)):
+        if not is_loaded(dirac):  # the caller has solved or smeared since the last path
+            load_links(links)
+        if steps[: len(taken)] != taken:
+            taken = ()
+            for field, propagator in zip(fields, propagators, strict=True):
+                field.data[:] = propagator.data
+        for mu in steps[len(taken) :]:
+            for field in fields:
+                _step(field, dirac, mu)
+        taken = steps
+        yield n, *fields
 
 
 def _step(propagator: Any, dirac: Any, mu: int) -> None:

@@ -10,13 +10,14 @@ from pyquda.dirac import setGlobalReconstruct
 from pyquda.enum_quda import QudaReconstructType
 from pyquda_utils import core
 
+from .resident import CommonError, load_dirac
 from .slices import sum_over_ranks
 
 REFINEMENTS = 3
 
 
-class SolveError(Exception):
-    """A solve missed its tolerance. All ranks raise it together."""
+class SolveError(CommonError):
+    """A solve missed its tolerance."""
 
 
 @dataclass
@@ -42,8 +43,12 @@ def keep_two_rows() -> None:
     setGlobalReconstruct("wilson", sloppy=twelve, refinement_sloppy=twelve, precondition=twelve)
 
 
-def solve(dirac: Any, source: Any, quark: Quark) -> Any:
-    """D^-1 source, for a LatticePropagator. Call it inside `with dirac.useGauge(...)`, with `quark` as job.light."""
+def solve(dirac: Any, source: Any, quark: Quark, links: Any = None) -> Any:
+    """D^-1 source on `links`, for a LatticePropagator, with `quark` as job.light.
+
+    Inside `with dirac.useGauge(links)`, they may be left out.
+    """
+    load_dirac(dirac, links)
     norms = {column: math.sqrt(source.getFermion(*column).norm2()) for column in np.ndindex(4, 3)}
     if not all(map(math.isfinite, norms.values())):
         raise SolveError(f"the source of a {quark.name} solve holds NaN or infinity")

@@ -81,6 +81,7 @@ MODELS_FAULTS = [
 ]
 
 SOUND = [
+    "from runtime.solver import solve\nsolve(light, b, None, gauge)\nsolve(heavy, b, None, links=gauge)",
     "heavy.loadGauge(gauge)\ncore.invert(heavy, 'wall', 0)\nheavy.freeGauge()",
     "def f(d):\n    return core.invertPropagator(d, b)\nwith heavy.useGauge(gauge):\n    f(heavy)",
     "for d in (light, heavy):\n    with d.useGauge(gauge):\n        core.invert(d, 'wall', 0)",

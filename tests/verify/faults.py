@@ -52,7 +52,7 @@ FAULTS = {
     "periodic quarks": Fault("proton", MAIN, r"job\.dims, job\.t_boundary", "job.dims, 1"),
     "no clover term": Fault("proton", MAIN, r"job\.light\.csw", "0.0"),
     "mass off by 1e-5": Fault("proton", MAIN, r"job\.light\.mass", "job.light.mass + 1e-5"),
-    "action on thin links": Fault("proton", MAIN, r"useGauge\(action_links\)", "useGauge(gauge)"),
+    "action on thin links": Fault("proton", MAIN, r"job\.light, action_links", "job.light, gauge"),
     "spatial stout": Fault("proton", MAIN, r"dir_ignore=4", "dir_ignore=3"),
     "links kept from the last configuration": Fault(
         "proton", MAIN, r"= gauge\.copy\(\)", '= vars(job).setdefault("first", gauge).copy()'

@@ -12,7 +12,7 @@ from core_architecture.cpu.api.device import lacking
 from core_architecture.cpu.api.dirac import FermionDirac
 from core_architecture.cpu.api.gauge import GaugeDirac, LatticeGauge
 from core_architecture.cpu.api.info import LatticeInfo, Nc, Nd, Ns
-from core_architecture.cpu.api.resident import QudaReconstructType, QudaVerbosity, setGlobalReconstruct
+from core_architecture.cpu.api.resident import Dirac, QudaReconstructType, QudaVerbosity, setGlobalReconstruct
 
 VERSION = "0.10.54+cpu.engine"
 
@@ -55,7 +55,7 @@ MODULES: dict[str, dict[str, Any]] = {
     "pyquda.field": _FIELDS,
     "pyquda.enum_quda": {"QudaReconstructType": QudaReconstructType, "QudaVerbosity": QudaVerbosity},
     "pyquda.dirac": {"GaugeDirac": GaugeDirac, "setGlobalReconstruct": setGlobalReconstruct},
-    "pyquda.dirac.abstract": {"FermionDirac": FermionDirac},
+    "pyquda.dirac.abstract": {"Dirac": Dirac, "FermionDirac": FermionDirac},
     "pyquda_utils": {"__version__": VERSION},
     "pyquda_utils.core": {
         **{name: value for name, value in _exports(comm).items() if name != "isGridInitialized"},

@@ -16,7 +16,8 @@ _MIXED = "Move the host array with cupy.asarray, or the device array with .get()
 _HOST_ONLY = re.compile(r"numpy\.(array|asarray|ascontiguousarray|save\w*)|.*\.(gatherLattice2?|create_dataset)")
 _MPI = re.compile(r".*\.(Allreduce|Reduce|Bcast|Gatherv?|Allgatherv?|Sendrecv|Send)")
 _COLLECTIVE = re.compile(
-    r".*\.(gatherLattice2?|[Aa]llreduce|Reduce|[Bb]cast|[Aa]llgather|[Bb]arrier|useGauge|invert\w*|sum_over_ranks|sum_slices)"
+    r".*\.(gatherLattice2?|[Aa]llreduce|Reduce|[Bb]cast|[Aa]llgather|[Bb]arrier|useGauge|loadGauge|invert\w*"
+    r"|solver\.solve|sum_over_ranks|sum_slices)"
 )
 _WRITES = re.compile(r"(numpy|cupy)\.save\w*|(json|pickle)\.dump|.*\.(tofile|write_text|write_bytes)")
 _BARE_SOLVE = re.compile(r"pyquda_utils\.core\.invert\w*|(pyquda\.dirac\..*)?\.invert(MultiSrc)?(Restart)?")
@@ -97,6 +98,8 @@ def loaded_gauge(trace: Trace) -> Iterator[Remark]:
     stacked = {arg for call in trace.calls if call.short_name == "enter_context" for arg in call.node.args}
     by_hand += [call.owner for call in trace.calls if call.node in stacked and call.short_name == "useGauge"]
     for call in trace.calls:
+        if call.name == SOLVE and (len(call.args) > 3 or "links" in call.keywords or call.unpacks):
+            continue
         if call.name.startswith("pyquda_utils.core.invert") or call.name == SOLVE:
             dirac = call.argument(0, "dirac")
         elif _NEEDS_GAUGE.fullmatch(call.short_name) and isinstance(call.owner, Object):
@@ -109,6 +112,10 @@ def loaded_gauge(trace: Trace) -> Iterator[Remark]:
         if not any(_may_be(dirac, holder) for holder in [*by_hand, *(loaded or ())[-1:]]):
             message = f"{call.short_name} runs while its Dirac operator has no gauge field loaded"
             mend = "Put it inside `with dirac.useGauge(gauge):` of that same operator. QUDA holds one field at a time."
+            if call.name == SOLVE:
+                mend = (
+                    "Name the links: solve(dirac, source, quark, links). Only in its `useGauge` can they be left out."
+                )
             yield Remark(call.node.lineno, message, mend)
 
 
@@ -117,7 +124,8 @@ def unchecked_solves(trace: Trace) -> Iterator[Remark]:
     for call in trace.calls:
         if _BARE_SOLVE.fullmatch(call.name):
             message = f"{call.short_name} returns normally from a solve that did not converge"
-            yield Remark(call.node.lineno, message, f"Use {SOLVE}(dirac, source, quark), which checks the residual.")
+            mend = f"Use {SOLVE}(dirac, source, quark, links), which checks the residual."
+            yield Remark(call.node.lineno, message, mend)
 
 
 def _may_be(one: Value, other: Value) -> bool:
