@@ -28,9 +28,9 @@ from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fingerprint import fingerprint
 from core_architecture.plan.job import Layout, describe_job
 from core_architecture.plan.model import Plan
-from core_architecture.plan.run_folder import RunFolder
 from core_architecture.runtime.results import Results, Stored, write_results
 from core_architecture.runtime.stamp import gauge_state, result_path, write_stamp
+from core_architecture.store import RunFolder
 
 SETS = 200
 PROTON = {"source": {"operators": ["(u C g5 d) u"]}, "sink": {"operators": ["(u C g5 d) u"]}}

@@ -11,16 +11,15 @@ from pathlib import Path
 from time import perf_counter
 
 from core_architecture import codegen
-from core_architecture.cluster import ledger
 from core_architecture.cluster.packing import pack
 from core_architecture.cluster.scripts import write_scripts
 from core_architecture.cluster.settings import load_settings
 from core_architecture.cluster.sizing import size
 from core_architecture.cluster.status import status
 from core_architecture.cluster.survey import Survey
-from core_architecture.plan.run_folder import RunFolder
 from core_architecture.planner.builtin import plan_request
 from core_architecture.runtime.stamp import result_path, write_stamp
+from core_architecture.store import RunFolder, ledger
 
 CONFIGS = 10_000
 LIMIT_SECONDS = 2

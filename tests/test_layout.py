@@ -12,10 +12,11 @@ FORBIDDEN = {
     **dict.fromkeys(STAGES, ABOVE),
     "orchestrator": {"cli", "bench"},
     "bench": {"cli"},
-    "plan": ABOVE | STAGES | {"wick"},
+    "store": ABOVE | (STAGES - {"runtime"}) | {"wick", "graph", "physics"},
+    "plan": ABOVE | STAGES | {"wick", "store"},
     "wick": ABOVE | STAGES,
     "verify": ABOVE | {"wick", "codegen"},
-    "runtime": ABOVE | STAGES | {"plan", "wick", "errors", "paths"},
+    "runtime": ABOVE | STAGES | {"plan", "store", "wick", "errors", "paths"},
 }
 
 

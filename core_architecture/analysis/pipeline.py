@@ -29,7 +29,7 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.documents import read_text, suggest
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.measurements import Custom, Flow, ThreePoint, TwoPoint, WilsonLoop
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 from core_architecture.text import counted, listing
 
 ALL_PAIRS = 5

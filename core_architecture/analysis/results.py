@@ -19,9 +19,9 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.axes import stored_axes
 from core_architecture.plan.fingerprint import fingerprint
 from core_architecture.plan.measurements import Custom, Measurement
-from core_architecture.plan.run_folder import RunFolder
 from core_architecture.runtime.provenance import has_passed, read_verdicts
 from core_architecture.runtime.results import FORMAT_VERSION
+from core_architecture.store import RunFolder
 from core_architecture.text import listing
 
 

@@ -19,7 +19,7 @@ from pydantic import BaseModel, Field, ValidationError
 from core_architecture.cluster.presets import Cluster
 from core_architecture.errors import Refusal
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.run_folder import write_atomically
+from core_architecture.store import write_atomically
 
 Suite = Literal["standard", "extended", "generated"]
 

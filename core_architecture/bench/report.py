@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from core_architecture.bench.folder import SweepFolder, write
 from core_architecture.bench.summary import Counts, Summary
-from core_architecture.plan.run_folder import write_atomically
+from core_architecture.store import write_atomically
 
 PUBLISHED = (
     "The published agent (arXiv:2607.15001) scores 63 of 70 with GPT-5.4 and 56 of 70 with DeepSeek V4 Pro, at 1e-3. "

@@ -14,8 +14,8 @@ import numpy as np
 from core_architecture.bench.folder import Answer, Attempt, SweepFolder, read
 from core_architecture.errors import Failure, LqcdError
 from core_architecture.plan.measurements import ThreePoint, TwoPoint
-from core_architecture.plan.run_folder import RunFolder
 from core_architecture.runtime.results import ResultFileError, read_results
+from core_architecture.store import RunFolder
 
 STRICT = 1e-6
 LOOSE = 1e-3  # the published agent's

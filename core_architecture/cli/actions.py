@@ -17,7 +17,7 @@ from core_architecture.orchestrator.flow import Order
 from core_architecture.orchestrator.session import Session
 from core_architecture.orchestrator.user import Declined
 from core_architecture.plan.documents import read_text
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 
 _EXAMPLE = '--task "Calculate the pion two-point correlator"'
 

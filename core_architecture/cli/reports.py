@@ -10,7 +10,7 @@ from rich.text import Text
 from core_architecture.cli.terminal import Terminal, plain
 from core_architecture.errors import Failure
 from core_architecture.plan.model import Plan
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 
 _STYLES = {"OK": "green", "WARN": "yellow", "FAIL": "bold red", "SKIP": "dim"}
 

@@ -11,7 +11,7 @@ from core_architecture.cluster.offers import offer
 from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.status import Status, status, unfinished
 from core_architecture.cluster.trial import verdict
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 
 if TYPE_CHECKING:
     from core_architecture.codegen import Program

@@ -7,9 +7,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from core_architecture.cluster import ledger
 from core_architecture.cluster.presets import clock
 from core_architecture.errors import Refusal
+from core_architecture.store import ledger
 from core_architecture.text import counted, size_text
 
 Stage = Literal["test", "production"]

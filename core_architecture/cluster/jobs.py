@@ -6,16 +6,16 @@ import shutil
 import time
 from collections.abc import Callable
 
-from core_architecture.cluster import ledger, slurm
+from core_architecture.cluster import slurm
 from core_architecture.cluster.consent import Offer, digest, manifest
-from core_architecture.cluster.ledger import PASSED, Entry
 from core_architecture.cluster.packing import array_range, chunks
 from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.status import Status, status, unfinished
 from core_architecture.cluster.survey import BY_HAND, Survey, settled, survey
 from core_architecture.cluster.trial import verdict
 from core_architecture.errors import Refusal
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder, ledger
+from core_architecture.store.ledger import PASSED, Entry
 
 CANCEL_SECONDS = 60
 

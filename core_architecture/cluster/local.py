@@ -13,7 +13,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core_architecture.cluster import ledger
 from core_architecture.cluster.diagnosis import plain
 from core_architecture.cluster.environment import clean_environment
 from core_architecture.cluster.presets import Cluster
@@ -24,7 +23,7 @@ from core_architecture.cluster.status import status, unfinished
 from core_architecture.cluster.survey import survey
 from core_architecture.cpu import launch
 from core_architecture.errors import Refusal
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder, ledger
 
 if TYPE_CHECKING:
     from core_architecture.codegen import Program

@@ -17,7 +17,7 @@ from core_architecture.cluster.status import status
 from core_architecture.cluster.survey import Survey, measured, settled
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import read_text
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 from core_architecture.text import listing
 
 if TYPE_CHECKING:

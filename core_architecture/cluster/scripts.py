@@ -7,14 +7,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from core_architecture.cluster import ledger, timing
+from core_architecture.cluster import timing
 from core_architecture.cluster.packing import array_range, pack
 from core_architecture.cluster.presets import Cluster, parse_minutes
 from core_architecture.cluster.shell import fill
 from core_architecture.cluster.slurm import file_pattern
-from core_architecture.plan.drafts import move_to_drafts
-from core_architecture.plan.run_folder import RunFolder
 from core_architecture.runtime.provenance import text_digest
+from core_architecture.store import RunFolder, ledger
+from core_architecture.store.drafts import move_to_drafts
 
 if TYPE_CHECKING:
     from core_architecture.codegen import Program

@@ -11,13 +11,13 @@ from typing import Any
 
 from core_architecture.cluster import slurm
 from core_architecture.cluster.diagnosis import Fault, diagnose_each, read_log
-from core_architecture.cluster.ledger import Entry
 from core_architecture.cluster.survey import Survey, survey
 from core_architecture.errors import Failure, Refusal
-from core_architecture.plan.job import Layout, describe_job, read_custom_code
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.plan.job import Layout, describe_job
 from core_architecture.runtime.provenance import VERDICTS, read_verdicts
 from core_architecture.runtime.stamp import UNTRUSTED, why_not_done
+from core_architecture.store import RunFolder
+from core_architecture.store.ledger import Entry
 from core_architecture.text import listing
 
 VERSION = 1
@@ -153,7 +153,7 @@ def against_plan(run: RunFolder, now: Status) -> Status:
     """Jobs answer to job/ as it was written. A user asks about the plan, which may have moved on since."""
     written = json.loads((run.job / "job.json").read_text(encoding="utf-8-sig"))
     plan = run.plan()
-    wanted = describe_job(plan, run.ensemble().with_quarks(plan.quarks), Layout(), read_custom_code(run))
+    wanted = describe_job(plan, run.ensemble().with_quarks(plan.quarks), Layout(), run.custom_code())
     if wanted["digest"] == written["digest"]:
         return now
     return replace(now, configs={name: _OUTDATED if item == _DONE else item for name, item in now.configs.items()})

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from core_architecture.cluster import ledger, slurm
-from core_architecture.cluster.ledger import Entry
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.cluster import slurm
+from core_architecture.store import RunFolder, ledger
+from core_architecture.store.ledger import Entry
 
 BY_HAND = ("lqcd-test", "lqcd-production")  # the names in the scripts' own headers
 

@@ -4,13 +4,14 @@ import uuid
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from core_architecture.cluster import ledger, slurm
+from core_architecture.cluster import slurm
 from core_architecture.cluster.consent import check_cap
 from core_architecture.cluster.packing import array_range, pack
 from core_architecture.cluster.presets import Cluster, parse_minutes
 from core_architecture.cluster.scripts import batch_script
 from core_architecture.cluster.shell import fill
 from core_architecture.errors import Refusal
+from core_architecture.store import ledger
 
 
 def run_array(

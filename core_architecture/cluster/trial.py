@@ -5,7 +5,7 @@ from core_architecture.cluster.diagnosis import plain, read_log
 from core_architecture.cluster.status import faults_of, final_states
 from core_architecture.cluster.survey import measured, survey
 from core_architecture.errors import Failure
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 
 LOG_LINES = 60
 

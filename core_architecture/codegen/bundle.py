@@ -15,8 +15,8 @@ from core_architecture.codegen.program import Program
 from core_architecture.codegen.steps import MASSES, passes
 from core_architecture.paths import DATA
 from core_architecture.plan.job import Layout, describe_job
-from core_architecture.plan.run_folder import write_atomically
 from core_architecture.runtime.provenance import code_digest, read_code, sealed
+from core_architecture.store import write_atomically
 from core_architecture.text import one_line
 
 _PACKAGE = Path(__file__).resolve().parents[1]

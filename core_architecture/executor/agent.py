@@ -9,7 +9,6 @@ from pydantic import Field
 from core_architecture import codegen
 from core_architecture.errors import Failure, LqcdError, Refusal
 from core_architecture.executor.answers import Cannot, read_code
-from core_architecture.executor.authorship import CUSTOM, MAIN
 from core_architecture.executor.checks import Checks, check
 from core_architecture.executor.context import Context
 from core_architecture.executor.static.forbidden import MODELS_MAY_IMPORT
@@ -20,7 +19,8 @@ from core_architecture.llm.replies import printable, read_json
 from core_architecture.llm.skills import select_skills
 from core_architecture.plan.documents import Model, dump_yaml
 from core_architecture.plan.job import Layout
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
+from core_architecture.store.authorship import CUSTOM, MAIN
 
 MAX_FEEDBACK = 20_000
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from core_architecture.errors import Failure, Refusal
 from core_architecture.executor import static
-from core_architecture.executor.authorship import MAIN, read_authorship
 from core_architecture.executor.context import Context
 from core_architecture.executor.sandbox import Sandbox, guard
 from core_architecture.llm.replies import printable
 from core_architecture.plan.measurements import Custom
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
+from core_architecture.store.authorship import MAIN, read_authorship
 
 if TYPE_CHECKING:
     from core_architecture.verify import Report

@@ -13,12 +13,12 @@ from pathlib import Path
 
 from core_architecture.cpu import launch
 from core_architecture.errors import Refusal
-from core_architecture.executor.authorship import read_authorship, update_authorship
 from core_architecture.executor.context import Context, SandboxSettings
 from core_architecture.plan.documents import read_text
 from core_architecture.plan.fingerprint import digest
-from core_architecture.plan.run_folder import RunFolder
 from core_architecture.runtime.provenance import VERDICTS
+from core_architecture.store import RunFolder
+from core_architecture.store.authorship import read_authorship, update_authorship
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/sys", "/etc/alternatives", "/etc/ld.so.cache", "/etc/hosts")

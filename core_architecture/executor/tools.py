@@ -4,13 +4,13 @@ from pathlib import Path
 
 from core_architecture import codegen, runtime
 from core_architecture.errors import Refusal
-from core_architecture.executor.authorship import MAIN
 from core_architecture.executor.static import table
 from core_architecture.executor.workbench import Workbench
 from core_architecture.llm import Tool
 from core_architecture.llm.skills import list_skills, read_skill
 from core_architecture.plan.documents import read_text, suggest
 from core_architecture.plan.measurements import Correlator
+from core_architecture.store.authorship import MAIN
 
 
 def executor_tools(bench: Workbench) -> list[Tool]:

@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core_architecture import __version__, codegen
-from core_architecture.executor.authorship import CUSTOM, Origin, read_authorship, update_authorship
 from core_architecture.executor.checks import void_rehearsal
 from core_architecture.plan.documents import read_text
-from core_architecture.plan.drafts import drafts_of, move_to_drafts
 from core_architecture.plan.fingerprint import digest
 from core_architecture.plan.job import Layout
 from core_architecture.plan.measurements import Custom
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
+from core_architecture.store.authorship import CUSTOM, Origin, read_authorship, update_authorship
+from core_architecture.store.drafts import drafts_of, move_to_drafts
 
 # What custom.py can't depend on, so that more sources keep its code, and with that the finished work.
 _NOT_IN_CODE = {"notes": True, "auxiliary": True, "reduce": True, "source": {"positions", "shift_seed"}}

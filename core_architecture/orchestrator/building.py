@@ -12,7 +12,7 @@ from core_architecture.errors import LqcdError
 from core_architecture.orchestrator.run import Run
 from core_architecture.orchestrator.session import Session
 from core_architecture.orchestrator.user import Checkpoint, Decision, Declined
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 
 
 def check_job(session: Session, folder: RunFolder) -> executor.Checks:

@@ -17,12 +17,12 @@ from core_architecture.cluster.selection import is_demo, provide_gauge_files
 from core_architecture.cluster.status import status
 from core_architecture.orchestrator import running
 from core_architecture.orchestrator.building import Building, check_job
-from core_architecture.orchestrator.extension import refuse_foreign_files
 from core_architecture.orchestrator.planning import Planning
 from core_architecture.orchestrator.run import Run, stored_ensemble
 from core_architecture.orchestrator.session import Session
 from core_architecture.plan.model import Plan, read_plan
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
+from core_architecture.store.extension import refuse_foreign_files
 
 Stop = Literal["plan", "code", "rehearsal"]
 

@@ -8,15 +8,15 @@ from core_architecture import codegen, planner
 from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.sizing import size
 from core_architecture.errors import LqcdError, Refusal
-from core_architecture.orchestrator.extension import check_extension, with_measured_configs
 from core_architecture.orchestrator.run import Run
 from core_architecture.orchestrator.session import Session
 from core_architecture.orchestrator.user import Checkpoint, Decision, Declined
 from core_architecture.plan.documents import dump_yaml
-from core_architecture.plan.drafts import move_to_drafts
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.model import Plan, read_plan
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
+from core_architecture.store.drafts import move_to_drafts
+from core_architecture.store.extension import check_extension, with_measured_configs
 
 _QUESTION = "Is this the physics that you mean?"
 

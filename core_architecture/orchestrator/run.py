@@ -15,7 +15,7 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.documents import Model, dump_yaml, read_text, read_yaml, validate
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fingerprint import digest
-from core_architecture.plan.run_folder import RunFolder, write_atomically
+from core_architecture.store import RunFolder, write_atomically
 from core_architecture.text import counted
 
 

@@ -19,7 +19,7 @@ from core_architecture.llm.settings import LlmSettings
 from core_architecture.orchestrator.keys import read_endpoint
 from core_architecture.orchestrator.user import Update, User
 from core_architecture.plan.documents import Model, validate
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 
 
 class Workflow(Model):

@@ -6,14 +6,12 @@ from typing import Any, Literal
 from core_architecture import __version__
 from core_architecture.plan.axes import computed_axes
 from core_architecture.plan.custom_code import code_of_step
-from core_architecture.plan.documents import read_text
 from core_architecture.plan.ends import Site
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import Smearing, path_steps
 from core_architecture.plan.fingerprint import digest, fingerprint, masses_of
 from core_architecture.plan.measurements import Correlator, Custom, Flow, Measurement, Plaquette, WilsonLoop
 from core_architecture.plan.model import Plan
-from core_architecture.plan.run_folder import RunFolder
 
 JOB_VERSION = 1
 BYTES_PER_SITE = 144 * 16  # of a propagator
@@ -76,11 +74,6 @@ def describe_job(plan: Plan, ensemble: Ensemble, layout: Layout, custom_code: st
         "measurements": measurements,
         "configs": ensemble.configs,
     }
-
-
-def read_custom_code(run: RunFolder) -> str:
-    path = run.job / "custom.py"
-    return read_text(path) if path.is_file() else ""
 
 
 def smearings_of(m: Measurement) -> dict[str, Smearing]:

@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import PositiveInt, TypeAdapter
 
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.job import Layout, describe_job, read_custom_code
+from core_architecture.plan.job import Layout, describe_job
 from core_architecture.plan.model import Plan
-from core_architecture.plan.run_folder import RunFolder, write_atomically
 from core_architecture.runtime.provenance import sealed
+from core_architecture.store import RunFolder, write_atomically
 from core_architecture.verify.report import Outcome
 
 _HARMLESS = {"generator", "configs", "max_iterations", "multigrid", "compiled_code"}  # they change no number
@@ -25,7 +25,7 @@ def check_description(run: RunFolder, plan: Plan, ensemble: Ensemble) -> tuple[O
         found = json.loads(path.read_text(encoding="utf-8-sig"))
         layout = TypeAdapter(Layout).validate_python({key: found[key] for key in ("grid", "mrhs", "contractions")})
         TypeAdapter(list[PositiveInt]).validate_python([*layout.grid, layout.mrhs])
-        code = read_custom_code(run)
+        code = run.custom_code()
         right = json.loads(json.dumps(sealed(describe_job(plan, ensemble, layout, code), code)))
     except (OSError, ValueError, KeyError, TypeError) as error:
         return Outcome("failed", "It can't be read. Delete it and `resume`.", [repr(error)[:300]]), Layout()

@@ -15,15 +15,15 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.checks import check_plan
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.gamma import DIRECTIONS
-from core_architecture.plan.job import Layout, describe_job, read_custom_code
+from core_architecture.plan.job import Layout, describe_job
 from core_architecture.plan.measurements import Custom
 from core_architecture.plan.model import Plan
-from core_architecture.plan.run_folder import RunFolder, write_atomically
 from core_architecture.runtime.compare import EXPECTED_VERSION, compare
 from core_architecture.runtime.gauge import write_ildg
 from core_architecture.runtime.provenance import VERDICTS, code_digest, read_code, read_verdicts, sealed
 from core_architecture.runtime.results import ResultFileError, read_results
 from core_architecture.runtime.stamp import result_path
+from core_architecture.store import RunFolder, write_atomically
 from core_architecture.verify.description import check_description
 from core_architecture.verify.expected import from_reference, from_result, gauge_invariant, too_faint
 from core_architecture.verify.field import OTHER, ROTATED, ROUGH, tiny_fields
@@ -158,7 +158,7 @@ class _Rehearsal:
     def _job(self, split: list[int], configs: list[str]) -> dict[str, Any]:
         x, y, z, t = (2 if mu in split else 1 for mu in range(4))
         layout = replace(self.layout, grid=(x, y, z, t), multigrid=False)
-        code = read_custom_code(self.run)
+        code = self.run.custom_code()
         # The transformed field is in no fixed gauge, whatever the ensemble's files are.
         job = describe_job(self.plan, self.ensemble, layout, code) | {"configs": configs, "gauge_fixed": None}
         return sealed(job, code)

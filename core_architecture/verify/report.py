@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal, NamedTuple
 
-from core_architecture.plan.run_folder import RunFolder, write_atomically
+from core_architecture.store import RunFolder, write_atomically
 
 REPORT_VERSION = 1
 _SHOWN = 12

@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 from tests.cli.command import PION, Dialogue, contents, editor, succeed
 
 RUN = RunFolder(Path("run"))

@@ -10,8 +10,8 @@ import pytest
 import lqcd_master
 from core_architecture.cluster.status import status
 from core_architecture.cpu import launch
-from core_architecture.plan.run_folder import RunFolder
 from core_architecture.runtime.results import read_results
+from core_architecture.store import RunFolder
 from core_architecture.verify import rehearsal
 from core_architecture.verify.report import Outcome
 from tests.cli.command import lqcd, succeed

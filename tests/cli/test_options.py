@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 from tests.cli.command import PION, RUN_PY, contents, lqcd, spawn, succeed
 from tests.llm.server import KEY, ScriptedServer, error, say
 

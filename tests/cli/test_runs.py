@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import lqcd_master
-from core_architecture.plan.run_folder import RunFolder
 from core_architecture.runtime.results import read_results
+from core_architecture.store import RunFolder
 from tests.cli.command import PION, contents, lqcd, spawn, succeed
 
 QUICK = "--non-interactive", "--set", "workflow.analyze=false"

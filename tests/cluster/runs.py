@@ -16,10 +16,10 @@ from core_architecture.cluster.sizing import size
 from core_architecture.cluster.status import status
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.model import Plan
-from core_architecture.plan.run_folder import RunFolder
 from core_architecture.runtime.gauge import write_ildg
 from core_architecture.runtime.results import read_results
 from core_architecture.runtime.stamp import gauge_state, result_path, write_stamp
+from core_architecture.store import RunFolder
 
 COMMAND = [sys.executable, str(Path(__file__).resolve().parents[2] / "run.py")]
 DIMS = (4, 4, 4, 8)

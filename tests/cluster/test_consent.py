@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from core_architecture.cluster import jobs, ledger
+from core_architecture.cluster import jobs
 from core_architecture.cluster.consent import approve
 from core_architecture.cluster.offers import offer
 from core_architecture.cluster.trial import TrialFailed, verdict
 from core_architecture.errors import Failure, Refusal
+from core_architecture.store import ledger
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core_architecture.cluster import jobs, ledger
+from core_architecture.cluster import jobs
 from core_architecture.cluster.status import status
 from core_architecture.errors import Failure, Refusal
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder, ledger
 
 
 def submitted(run, tasks, job_id="7"):

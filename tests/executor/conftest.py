@@ -10,7 +10,7 @@ from core_architecture.paths import DATA
 from core_architecture.plan.ensemble import read_ensemble
 from core_architecture.plan.job import Layout
 from core_architecture.plan.model import Plan
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 
 
 @dataclass

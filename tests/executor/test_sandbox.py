@@ -14,7 +14,7 @@ from core_architecture.executor import Context, SandboxSettings, guard, permit, 
 from core_architecture.executor.jail import STOPPED
 from core_architecture.llm import Client
 from core_architecture.llm.settings import Endpoint, LlmSettings
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store import RunFolder
 
 
 @pytest.fixture

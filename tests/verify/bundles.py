@@ -9,9 +9,9 @@ import pytest
 from core_architecture import codegen
 from core_architecture.cpu import launch
 from core_architecture.plan.job import Layout, describe_job
-from core_architecture.plan.run_folder import RunFolder
 from core_architecture.runtime.gauge import write_ildg
 from core_architecture.runtime.provenance import sealed
+from core_architecture.store import RunFolder
 from tests.verify.golden import ENSEMBLE
 
 

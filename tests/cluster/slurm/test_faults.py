@@ -8,9 +8,10 @@ from contextlib import suppress
 
 import pytest
 
-from core_architecture.cluster import jobs, ledger
+from core_architecture.cluster import jobs
 from core_architecture.cluster.status import status
 from core_architecture.errors import Failure
+from core_architecture.store import ledger
 from tests.cluster.runs import COMMAND, assert_same_results, write_program
 from tests.cluster.slurm.site import until
 

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 import yaml
 
-from core_architecture.cluster import jobs, ledger
+from core_architecture.cluster import jobs
 from core_architecture.cluster.doctor import examine
 from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.scripts import render
@@ -18,6 +18,7 @@ from core_architecture.cluster.status import status
 from core_architecture.cluster.sweep import run_array
 from core_architecture.cluster.trial import TrialFailed
 from core_architecture.plan.documents import dump_yaml
+from core_architecture.store import ledger
 from tests.cluster.runs import AWKWARD, COMMAND, assert_same_results, tiny_ensemble
 from tests.cluster.slurm.site import CLUSTER, until
 

@@ -3,7 +3,7 @@
 import itertools
 from pathlib import Path
 
-from core_architecture.plan.run_folder import RunFolder
+from core_architecture.store.folder import RunFolder
 
 
 def drafts_of(run: RunFolder) -> Path:

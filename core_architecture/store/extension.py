@@ -6,11 +6,11 @@ from pathlib import Path
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.job import Layout, describe_job, read_custom_code
+from core_architecture.plan.job import Layout, describe_job
 from core_architecture.plan.model import Plan
-from core_architecture.plan.run_folder import RunFolder
 from core_architecture.runtime.positions import positions_on
 from core_architecture.runtime.stamp import STAMP_BYTES
+from core_architecture.store.folder import RunFolder
 
 _MEND = "Choose another --run-dir. To extend this run, ask for all that it holds, unchanged, and for the rest."
 
@@ -40,7 +40,7 @@ def check_extension(folder: RunFolder, plan: Plan, ensemble: Ensemble) -> None:
         return
     from core_architecture.runtime.results import BrokenResultFile, ResultFileError, read_results
 
-    wanted = describe_job(plan, ensemble, Layout(), read_custom_code(folder))["measurements"]
+    wanted = describe_job(plan, ensemble, Layout(), folder.custom_code())["measurements"]
     for path in files:
         try:
             results = read_results(path)

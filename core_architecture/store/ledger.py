@@ -21,7 +21,8 @@ from pathlib import Path
 from typing import Any
 
 from core_architecture.errors import Failure, Refusal
-from core_architecture.plan.run_folder import RunFolder, write_atomically
+from core_architecture.store.files import write_atomically
+from core_architecture.store.folder import RunFolder
 
 VERSION = 1
 PASSED = "passed.json"  # a test job writes it last

@@ -4,7 +4,8 @@ from pydantic import Field, ValidationError
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import Model, read_text
-from core_architecture.plan.run_folder import RunFolder, write_atomically
+from core_architecture.store.files import write_atomically
+from core_architecture.store.folder import RunFolder
 
 MAIN, CUSTOM = "main.py", "custom.py"
 RECORD = "authorship.json"

@@ -1,6 +1,5 @@
 """A run's folder: its plan, the settings that it was made with, its bundle and its results."""
 
-import uuid
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,9 +8,10 @@ import yaml
 from pydantic import Field
 
 from core_architecture.errors import Refusal
-from core_architecture.plan.documents import Model, dump_yaml, read_yaml, validate
+from core_architecture.plan.documents import Model, dump_yaml, read_text, read_yaml, validate
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.model import Plan, read_plan
+from core_architecture.store.files import write_atomically
 
 RUN_VERSION = 1
 
@@ -23,16 +23,6 @@ class RunState(Model):
     ensemble: Ensemble
     cluster: dict[str, Any] = {}
     notes: dict[str, Any] = {}
-
-
-def write_atomically(path: Path, text: str) -> None:
-    """A reader, also on another node, sees the old file or the new one."""
-    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
-    try:
-        scratch.write_text(text, encoding="utf-8")
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
@@ -74,6 +64,10 @@ class RunFolder:
 
     def ensemble(self) -> Ensemble:
         return self.state().ensemble
+
+    def custom_code(self) -> str:
+        path = self.job / "custom.py"
+        return read_text(path) if path.is_file() else ""
 
     def result_path(self, config: str) -> Path:
         return self.results / f"{self.ensemble().name}.{config}.h5"
