@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from core_architecture.analysis.observables import observables
 from core_architecture.analysis.statistics import MIN_FOR_ERRORS, Array, Chain, pyerrors
 from core_architecture.analysis.symmetry import Members, Part, parts
 from core_architecture.errors import Refusal
@@ -63,11 +64,15 @@ class Data:
         labels = self.axes[names[-1]]
         values = take(one.values, choices[0]).reshape(len(one.values), -1, len(labels)).mean(axis=1)
         slots = labels if names[-1] in (*TIME_AXES, "T") else range(len(labels))
-        chain = Chain(self.axes["config"], self._ensemble)
-        content = {slot: chain.observable(column) for slot, column in zip(slots, values.T, strict=True)}
+        content = dict(zip(slots, observables(values, chain_of(self), self._ensemble), strict=True))
         corr = pyerrors().Corr([np.array([content[n]]) if n in content else None for n in range(max(content) + 1)])
         corr.gamma_method()
         return corr
+
+
+def chain_of(data: Data) -> Chain:
+    """In a run, each name is a gauge file of its own. In an outside table it may be a source."""
+    return Chain(data.axes["config"], with_sources=data._measurement is None)
 
 
 def take(values: Array, part: Part) -> Array:

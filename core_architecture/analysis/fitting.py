@@ -48,6 +48,8 @@ class Fit:
     chi2: float
     dof: int
     p_value: float
+    inflation: float
+    """For an estimated covariance. `errors` and `response` hold it."""
 
 
 class Points:
@@ -57,14 +59,18 @@ class Points:
         require_samples(chain)
         self.x, self.chain, self.y = x, chain, samples[0]
         self.shifts = samples - samples[0]
-        deltas = fluctuations(samples)
+        # Weights that knew the streams' offsets would steer the fit round them, and hide their scatter from its error.
+        local = chain.within_streams(samples)
+        self.offsets = samples - local
+        self.scatter = chain.streams.scatter(chain.streams.gather(fluctuations(samples)))
+        deltas = fluctuations(local)
         self.scale = np.abs(deltas).max(axis=0)
         if not (self.scale > 1e-13 * np.abs(self.y)).all():
             raise Unsupported("The data are the same on every configuration, so there is no variance to fit with.")
         deltas = deltas / self.scale
         # One tau_int for all points: a noisy one for each would spoil the cancellations between neighbours.
         # The steps between neighbours are what chi^2 mostly tests.
-        unit = self.shifts / self.scale / deltas.std(axis=0)
+        unit = (local - local[0]) / self.scale / deltas.std(axis=0)
         tau = chain.gamma_method(np.diff(unit, axis=1) if len(x) > 1 else unit)[1]
         self.independent = chain.size / (2 * float(np.median(tau)))
         self.covariance = deltas.T @ deltas / (chain.size - 1) / self.independent
@@ -107,17 +113,28 @@ class Points:
         # The covariance is itself estimated, from n samples: chi^2 follows Hotelling's distribution, the parameters
         # scatter more than with the true covariance, and the same samples understate that scatter.
         n, dof = self.independent, len(points) - len(guess)
-        inverse *= np.sqrt((n - 1) * (n - 2) / ((n - dof - 1) * (n - dof - 2)))
+        inflation = float(np.sqrt((n - 1) * (n - 2) / ((n - dof - 1) * (n - dof - 2))))
+        inverse *= inflation
+        # The streams' mean may miss the model by as much as they miss each other, in what no parameter can take up.
+        excess = 1.0
+        if dof and self.chain.streams.long:
+            misses = whiten @ self.scatter[:, points].T
+            misses -= u @ (u.T @ misses)
+            excess = max(1.0, float(np.sum(misses**2)) * (n - dof - 2) / (dof * (n - 1)))
+        chi2 /= excess
+        errors = np.linalg.norm(inverse, axis=1) * np.sqrt(excess)
         p_value = float(fdtrc(dof, n - dof, chi2 * (n - dof) / (dof * (n - 1)))) if dof else np.nan
         window = (self.x[points[0]].item(), self.x[points[-1]].item())
-        return Fit(name, window, best, np.linalg.norm(inverse, axis=1), inverse @ whiten, points, chi2, dof, p_value)
+        return Fit(name, window, best, errors, inverse @ whiten, points, chi2, dof, p_value, inflation)
 
     def fit_linear(self, name: str, points: Array, design: Array) -> Fit | None:
         guess = np.linalg.lstsq(design, self.y[points], rcond=None)[0]
         return self.fit(name, points, lambda p: (design @ p, design), guess)
 
     def parameter(self, fit: Fit, index: int) -> Samples:
-        return fit.parameters[index] + self.shifts[:, fit.points] @ fit.response[index]
+        # The streams' offsets had no part in the covariance, so they need no inflation.
+        shifts = self.shifts[:, fit.points] - (1 - 1 / fit.inflation) * self.offsets[:, fit.points]
+        return fit.parameters[index] + shifts @ fit.response[index]
 
     def average(self, candidates: list[Fit | None], failure: str) -> tuple[Estimate, Quality]:
         """Of each fit's first parameter."""

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from core_architecture.analysis.data import Data
+from core_architecture.analysis.names import may_be_one_configuration, without_sources
 from core_architecture.analysis.statistics import Array
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import read_text
-from core_architecture.text import listing
+from core_architecture.text import counted, listing
 
 MAX_BYTES = 1_000_000_000
 _FORM = "Give one sample a line: a number for each time slice, perhaps after the correlator's name."
@@ -39,8 +40,8 @@ def read_outside(path: Path) -> tuple[dict[str, Data], list[str]]:
         raise Refusal(f"{path}, line {odd.line}: {cause}.", _FORM)
     tags = [row.tag for row in rows]
     if len(set(tags)) == len(tags) > 2 and all(re.search(r"\d", tag) for tag in tags):
-        notes.append("Every line has a name of its own, taken as that of its configuration.")
-        return {path.stem: _data(path, _table(path, rows), tags)}, notes
+        data, note = _by_configuration(path, _table(path, rows), tags)
+        return {path.stem: data}, [*notes, note]
     groups: dict[str, list[_Row]] = {}
     for row in rows:
         groups.setdefault(row.tag or path.stem, []).append(row)
@@ -53,6 +54,27 @@ def read_outside(path: Path) -> tuple[dict[str, Data], list[str]]:
             numbers, values = first, values[:, 1:]
         found[name] = _data(path, values, [f"{number:.0f}" for number in numbers])
     return found, list(dict.fromkeys(notes))
+
+
+def _by_configuration(path: Path, values: Array, tags: list[str]) -> tuple[Data, str]:
+    """Of lines that each have a name of their own. Sources on one configuration are averaged."""
+    if may_be_one_configuration(tags):
+        raise Refusal(
+            f"{path}: the names {listing(tags, 2)} are ambiguous: they may all be sources on one configuration.",
+            "Write `500_src1` for a source, or `a_1` for a configuration of a stream.",
+        )
+    rows: dict[str, list[int]] = {}
+    for row, config in enumerate(without_sources(tags)):
+        rows.setdefault(config or path.stem, []).append(row)
+    means = np.array([values[sources].mean(axis=0) for sources in rows.values()])
+    note = "Every line has a name of its own, taken as that of its configuration."
+    if len(rows) < len(tags):
+        example = [tags[row] for row in max(rows.values(), key=len)[:2]]
+        note = (
+            f"Lines such as {' and '.join(example)} are taken as sources on one configuration, and averaged: "
+            f"{len(tags):,} lines give {counted(len(rows), 'configuration')}."
+        )
+    return _data(path, means, list(rows)), note
 
 
 def _data(path: Path, values: Array, configs: list[str]) -> Data:
@@ -75,6 +97,12 @@ def _table(path: Path, rows: list[_Row]) -> Array:
             raise Refusal(
                 f"{path}: column {column + 1} repeats whole numbers, as a label of times or samples does.", _FORM
             )
+    steps = np.diff(np.floor(values[:, 0]))
+    if len(rows) >= 15 and not whole[0] and (steps >= 0).all() and 3 <= np.count_nonzero(steps) <= len(steps) / 2:
+        raise Refusal(
+            f"{path}: column 1 rises like names of the form configuration.source, and not like a correlator.",
+            "Write `500_src8` for a source, or `a_500` for a stream.",
+        )
     return values
 
 

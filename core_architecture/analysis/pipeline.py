@@ -14,14 +14,15 @@ import numpy as np
 
 from core_architecture import __version__
 from core_architecture.analysis import gauge
+from core_architecture.analysis.agreement import compare_streams, describe_names
 from core_architecture.analysis.boundary import BOUNDARIES
-from core_architecture.analysis.data import TIME_AXES, Data
+from core_architecture.analysis.data import TIME_AXES, Data, chain_of
 from core_architecture.analysis.findings import Analysis, Finding, Quantity
 from core_architecture.analysis.output import write_files
 from core_architecture.analysis.outside import read_outside
 from core_architecture.analysis.ratio import Norms
 from core_architecture.analysis.results import Gathered, Results
-from core_architecture.analysis.statistics import MIN_FOR_ERRORS, Chain, Estimate, exceptional
+from core_architecture.analysis.statistics import Estimate, exceptional
 from core_architecture.analysis.three_point import ThreePointAnalysis
 from core_architecture.analysis.two_point import TwoPointAnalysis, analyze_outside
 from core_architecture.codegen import formula
@@ -73,6 +74,7 @@ def _of_file(path: Path, boundary: str) -> Analysis:
     findings = [_begin(name, "two_point", data) for name, data in correlators.items()]
     for finding in findings:
         analyze_outside(finding, correlators[finding.name], boundary)
+        compare_streams(finding, correlators[finding.name].values)
     provenance = {"file": str(path.resolve()), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
     title = f"{path.name}: {counted(max(finding.chain.size for finding in findings), 'sample')}"
     return Analysis(title, Path(f"{path.stem}_analysis"), findings, _differences(findings), notes, provenance)
@@ -95,6 +97,7 @@ def _of_run(run: RunFolder) -> Analysis:
             finding.say(f"The solver's residual is large beside its solution at the times {slices}. {fate}")
         if data.values.size:
             _measure(finding, data, gathered, ensemble, two_points)
+            compare_streams(finding, data.values)
         findings.append(finding)
     asked = [finding for finding in findings if not results.gathered[finding.name].measurement.auxiliary]
     verdict = run.path / "rehearsal.md"
@@ -139,12 +142,11 @@ def _trusted(data: Data, gathered: Gathered) -> Data:
 
 
 def _begin(name: str, kind: str, data: Data) -> Finding:
-    chain = Chain(data.axes["config"])
+    chain = chain_of(data)
     finding = Finding(name, kind, chain)
     if kind != "flow":  # Q sits near whole numbers, so that a second sector would look exceptional
         finding.exceptional = [chain.configs[row] for row in exceptional(data.values.reshape(chain.size, -1))]
-    if chain.size >= MIN_FOR_ERRORS and not chain.numbered:
-        finding.say("The configurations' names give no regular chain, so they count as evenly spaced.")
+    describe_names(finding)
     return finding
 
 

@@ -3,11 +3,13 @@
 A derived quantity is carried as `Samples`: row 0 is its value on the whole ensemble, and row n its value without
 configuration n. So plain NumPy arithmetic keeps every correlation, and -(N - 1) times the rows' deviations are the
 fluctuations along the Markov chain, which the Gamma method needs.
+
+Streams are not given to pyerrors as replicas. It would take each one's own mean off, which hides both their scatter
+and a short stream's autocorrelation. They go end to end, about one mean, and their scatter is a floor for the error.
 """
 
 from __future__ import annotations
 
-import re
 import warnings
 from dataclasses import dataclass
 from functools import cache
@@ -17,12 +19,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core_architecture.analysis.names import readings
+from core_architecture.analysis.streams import Streams
+
 Array = NDArray[Any]
 Samples = Array
 
 MIN_FOR_ERRORS = 5
 SIGNIFICANT = 3.0
 """Errors from zero, for a signal."""
+DISAGREE = 0.001
+"""The p-value below which streams disagree."""
 
 
 @cache
@@ -46,63 +53,96 @@ def fluctuations(samples: Samples) -> Array:
 
 
 class Chain:
-    """The places of configurations in their Markov chains: `b_1200` is number 1200 of the stream `b_`."""
+    """The places of rows in their Markov chains: `b_1200` is number 1200 of the stream `b_`.
 
-    def __init__(self, configs: list[str], ensemble: str = "ensemble") -> None:
+    `with_sources` is for an outside table, whose rows may share a configuration.
+    """
+
+    def __init__(self, configs: list[str], with_sources: bool = False) -> None:
         self.configs = configs
         self.size = len(configs)
-        streams: dict[str, dict[int, int]] = {}
-        for row, config in enumerate(configs):
-            if found := re.fullmatch(r"(.*?)(\d{1,15})(\D*)", config):
-                streams.setdefault(found[1] + found[3], {})[int(found[2])] = row
-        self.numbered = sum(map(len, streams.values())) == self.size and _regular([sorted(s) for s in streams.values()])
-        """If not, the configurations count as evenly spaced, in the order given."""
-        if not self.numbered:
-            streams = {"": {row + 1: row for row in range(self.size)}}
-        name = ensemble.replace("|", "_")
-        self._names = [f"{name}|{stream}" if len(streams) > 1 else name for stream in streams]
-        self._numbers = [_compact(sorted(stream)) for stream in streams.values()]
-        self._rows = [np.array([stream[number] for number in sorted(stream)]) for stream in streams.values()]
+        distinct: dict[tuple[bytes, bytes], Streams] = {}
+        for streams in map(Streams, readings(configs, with_sources)):
+            if streams.count < streams.size:
+                distinct.setdefault((streams.config_of_row.tobytes(), streams.lengths.tobytes()), streams)
+        self.readings = sorted(distinct.values(), key=lambda one: (-one.size, one.count))
+        self.ambiguous = len(self.readings) > 1 or any(one.size < self.size for one in self.readings)
+        self.numbered = bool(self.readings) and self.readings[0].regular
+        """If not, the configurations count as evenly spaced."""
+        if not self.readings or self.readings[0].size < self.size:
+            self.readings.insert(0, Streams([("", row) for row in range(self.size)]))
+        self.streams = self.readings[0]
+        """The reading with the fewest streams in which every row is a configuration."""
 
     @property
     def order(self) -> Array:
         """The rows, stream by stream, in the order of the chain."""
-        return np.concatenate(self._rows)
-
-    def observable(self, values: Array) -> Any:
-        """A `pyerrors.Obs` of one number for each configuration."""
-        return pyerrors().Obs([values[rows] for rows in self._rows], self._names, idl=self._numbers)
+        return np.argsort(self.streams.config_of_row)
 
     def gamma_method(self, samples: Samples) -> tuple[Array, Array]:
-        """The error and tau_int of each entry. Both are NaN where they can't be had."""
-        deltas = fluctuations(samples).reshape(self.size, -1).T
-        error, tau = np.full((2, len(deltas)), np.nan)
+        """The error and tau_int of each entry, by the reading with the largest error. NaN where they can't be had."""
+        error, tau = np.full((2, samples[0].size), np.nan)
         if self.size >= MIN_FOR_ERRORS:
-            for n in np.flatnonzero(np.isfinite(deltas).all(axis=1)):
-                scale = np.abs(deltas[n]).max() or 1.0  # a heavy correlator's square would underflow
-                observable = self.observable(deltas[n] / scale)
-                observable.gamma_method(S=2.0, tau_exp=0.0)
-                error[n], tau[n] = observable.dvalue * scale, max(observable.e_tauint.values())
+            deltas, scale, known = _scaled(samples)
+            errors, taus = np.stack([self.errors_in(one, deltas[:, known]) for one in self.readings], axis=1)
+            error[known], tau[known] = errors.max(axis=0) * scale[known], taus.max(axis=0)
         return error.reshape(samples.shape[1:]), tau.reshape(samples.shape[1:])
 
     def error(self, samples: Samples) -> Array:
         return self.gamma_method(samples)[0]
 
+    def errors_in(self, streams: Streams, fluctuations: Array) -> tuple[Array, Array]:
+        """The error and tau_int in one reading, from the rows' fluctuations [row, entry]."""
+        deltas = streams.gather(fluctuations)
+        error, tau = _gamma_method(deltas, streams)
+        if streams.count == 1 and streams.size == self.size:
+            return error, tau
+        error = np.maximum(error, np.linalg.norm(streams.scatter(deltas), axis=0))
+        if streams.long:
+            apart = streams.agreement(deltas, *_gamma_method(streams.within(deltas), streams)) < DISAGREE
+            error = np.maximum(error, apart * streams.error_if_apart(deltas))
+        naive = fluctuations.var(axis=0, ddof=1) / self.size
+        return error, np.maximum(0.5, error**2 / np.where(naive > 0, 2 * naive, 1))
 
-def _regular(streams: list[list[int]]) -> bool:
-    """Whether pyerrors can lay these numbers on one grid of a bearable size."""
-    if any(len(numbers) < MIN_FOR_ERRORS for numbers in streams):
-        return False
-    steps = [int(np.diff(numbers).min()) for numbers in streams]
-    return all(
-        step % min(steps) == 0 and (numbers[-1] - numbers[0]) // min(steps) <= 100 * len(numbers)
-        for step, numbers in zip(steps, streams, strict=True)
-    )
+    def by_stream(self, samples: Samples) -> tuple[Array, Array, Array]:
+        """Each stream's value and error, as [stream, entry], and the p-value of their agreement."""
+        streams = self.streams
+        deltas, scale, known = _scaled(samples)
+        deltas = streams.gather(np.where(known, deltas, 0))
+        error, tau = _gamma_method(streams.within(deltas), streams)
+        errors = np.outer(streams.shares**-0.5, error * scale)
+        rounding = scale < 1e-9 * np.abs(samples[0])
+        p_values = np.where(rounding, 1.0, streams.agreement(deltas, error, tau))
+        return samples[0] + streams.offsets(deltas) * scale, errors, p_values
+
+    def within_streams(self, samples: Samples) -> Samples:
+        """The samples [row, entry] without the offsets between streams, where those are long enough to spare them."""
+        if not self.streams.long:
+            return samples
+        deltas = self.streams.within(self.streams.gather(fluctuations(samples)))
+        return samples[0] + resample(deltas[self.streams.config_of_row])
 
 
-def _compact(numbers: list[int]) -> range | list[int]:
-    steps = set(np.diff(numbers).tolist())
-    return range(numbers[0], numbers[-1] + 1, steps.pop()) if len(steps) == 1 else numbers
+def _scaled(samples: Samples) -> tuple[Array, Array, Array]:
+    """The fluctuations [row, entry] over their size, that size, and which entries are finite."""
+    deltas = fluctuations(samples).reshape(len(samples) - 1, -1)
+    known = np.asarray(np.isfinite(deltas).all(axis=0))
+    scale = np.abs(deltas).max(axis=0)  # a heavy correlator's square would underflow
+    scale = np.where(known & (scale > 0), scale, 1.0)
+    return deltas / scale, scale, known
+
+
+def _gamma_method(deltas: Array, streams: Streams) -> tuple[Array, Array]:
+    if streams.size < MIN_FOR_ERRORS:  # one reading of an ambiguous table may have so few configurations
+        return deltas.std(axis=0, ddof=1) / np.sqrt(streams.size), np.full(deltas.shape[1], 0.5)
+    places = streams.places
+    steps = range(1, len(places) + 1) if places[-1] == len(places) else places
+    error, tau = np.empty((2, deltas.shape[1]))
+    for n, column in enumerate(deltas.T):
+        observable = pyerrors().Obs([column], ["chain"], idl=[steps])
+        observable.gamma_method(S=2.0, tau_exp=0.0)
+        error[n], tau[n] = observable.dvalue, observable.e_tauint["chain"]
+    return error, tau
 
 
 @dataclass(frozen=True)
