@@ -31,7 +31,7 @@ from core_architecture.plan.model import Plan
 if TYPE_CHECKING:
     from core_architecture.analysis import Data
 
-__all__ = ["Failure", "Plan", "Refusal", "__version__", "compile", "load", "plan", "run"]
+__all__ = ["Failure", "Plan", "Refusal", "__version__", "analyze", "compile", "load", "plan", "run"]
 
 _Path = str | PathLike[str]
 _Settings = Mapping[str, object] | None
@@ -77,6 +77,13 @@ def load(path: _Path) -> dict[str, Data]:
     from core_architecture import analysis
 
     return analysis.load(Path(path))
+
+
+def analyze(path: _Path, out: _Path | None = None, *, boundary: str = "auto") -> Path:
+    """Fits a run or a text file of samples, as the command does. Returns the folder of analysis.json and the report."""
+    from core_architecture import analysis
+
+    return analysis.analyze(Path(path), Path(out) if out else None, boundary).folder
 
 
 def _text(source: _Path | None) -> str | None:

@@ -22,6 +22,7 @@ from core_architecture.orchestrator.run import Run, stored_ensemble
 from core_architecture.orchestrator.session import Session
 from core_architecture.plan.model import Plan, read_plan
 from core_architecture.store import RunFolder
+from core_architecture.store.authorship import written_files
 from core_architecture.store.extension import refuse_foreign_files
 
 Stop = Literal["plan", "code", "rehearsal"]
@@ -114,8 +115,8 @@ def _advance(session: Session, planning: Planning, run: Run, order: Order, new: 
 
 
 def _lacks_a_file(run: Run) -> bool:
-    """Deleting one is how a user has it written anew."""
-    names = ["main.py", "contractions.py", "job.json", *codegen.runtime_code()]
+    """Deleting one is how a user has it written anew. A file that only a later release has is not lacking."""
+    names = ["job.json", *written_files(run.folder)]
     names += scripts.FILES if run.cluster.scheduler == "slurm" else []
     return not all((run.folder.job / name).exists() for name in names)
 

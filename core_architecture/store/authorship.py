@@ -33,14 +33,23 @@ class Authorship(Model):
         return sorted(name for name, origin in self.files.items() if origin.by_model)
 
 
-def read_authorship(run: RunFolder) -> Authorship:
+def _stored(run: RunFolder) -> Authorship:
     path = run.path / RECORD
     try:
-        record = Authorship.model_validate_json(read_text(path)) if path.exists() else Authorship()
+        return Authorship.model_validate_json(read_text(path)) if path.exists() else Authorship()
     except ValidationError:
         raise Refusal(
             f"{path} is damaged, or from a newer release.", "Restore it, or start again in a new run folder."
         ) from None
+
+
+def written_files(run: RunFolder) -> list[str]:
+    """The code that job/ was last given."""
+    return [MAIN, *_stored(run).files]
+
+
+def read_authorship(run: RunFolder) -> Authorship:
+    record = _stored(run)
     # The compiler never writes a custom step, so one of unknown origin is trusted no more than a model's.
     files = {CUSTOM: Origin(by_model=True), **record.files}
     return record.model_copy(update={"files": {name: files[name] for name in files if (run.job / name).exists()}})
