@@ -8,7 +8,8 @@ import pytest
 
 from core_architecture.cpu import launch
 from core_architecture.errors import Refusal
-from core_architecture.verify import rehearsal, rehearse, shrink
+from core_architecture.verify import rehearsal, rehearse
+from core_architecture.verify.scale import Scale
 from tests.verify.bundles import execute, launcher, make_run
 from tests.verify.faults import WIDE
 from tests.verify.golden import ENSEMBLE, KAON, PION, along_z, plan_of, two
@@ -130,7 +131,7 @@ def test_an_edited_custom_step_gets_a_new_fingerprint(tmp_path, without_mpi):
 
 @pytest.mark.slow
 def test_a_signal_that_is_lost_in_its_terms_is_unverified(tmp_path, without_mpi, monkeypatch):
-    monkeypatch.setattr(shrink, "_narrow", lambda smearing: smearing)
+    monkeypatch.setattr(Scale, "smearing", lambda self, real: real)
     report = rehearse(make_run(tmp_path, plan_of(two(PION, PION, WIDE, WIDE, momenta=[[0, 0, 0], [0, 0, 1]]))))
     assert "`m0`: UNVERIFIED. On the tiny lattice its terms cancel" in report.text()
 

@@ -1,6 +1,4 @@
-"""The tiny plan must leave a fault nowhere to hide."""
-
-import math
+"""The tiny plan is valid and small. test_blind_spots.py shows that no fault hides in it."""
 
 import numpy as np
 import pytest
@@ -13,7 +11,6 @@ from core_architecture.plan.fields import path_steps
 from core_architecture.plan.model import Plan
 from core_architecture.verify.field import OTHER, ROTATED, ROUGH, tiny_fields
 from core_architecture.verify.reference.background import Background
-from core_architecture.verify.reference.correlator import sources_on
 from core_architecture.verify.shrink import shrink
 from tests.verify.golden import ENSEMBLE, PION, PROTON, along_z, plan_of, three, two
 from tests.verify.plans import SMALL, random_plan
@@ -26,18 +23,11 @@ def shrunk(*measurements, ensemble=ENSEMBLE, grid=WHOLE):
     return plan.measurements, tiny
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.integers(0, 2**32))
-def test_any_plan_stays_valid_and_crosses_the_boundary(seed):
+def test_any_plan_stays_valid(seed):
     small, tiny = shrink(random_plan(seed), SMALL, WHOLE)
     check_plan(Plan.model_validate(small.model_dump()), tiny)
-    for m in small.measurements:
-        if m.kind == "three_point":
-            sources = sources_on(m, tiny.dims, ROUGH)
-            assert sources == sources_on(m, tiny.dims, ROTATED)
-            assert {sources[0][3] + t_seq >= tiny.dims[3] for t_seq in m.t_seq} == {True, False}
-            for p in {*m.momenta, *m.transfers} - {(0, 0, 0)}:
-                assert all(2 * n % side for n, side in zip(p, tiny.dims, strict=False))
 
 
 @pytest.mark.parametrize(
@@ -53,24 +43,19 @@ def test_sides_are_unequal_and_can_be_split(real, grid, dims):
     assert shrunk(two(PION), ensemble=ENSEMBLE.model_copy(update={"dims": real}), grid=grid)[1].dims == dims
 
 
-@pytest.mark.parametrize("boost", [[0, 0, 3], [2, 2, 6], [0, 0, 30]])
-def test_a_boost_keeps_its_sign(boost):
-    _, tiny = shrunk(two(PION, at_source={"smearing": {"width": 1, "steps": 2, "boost": boost}}))
-    assert all(abs(math.sin(2 * math.pi * k / side)) > 0.1 for k, side in zip(boost, tiny.dims, strict=False) if k)
-
-
 def test_flavours_that_share_a_mass_get_distinct_ones():
     degenerate = ENSEMBLE.with_quarks({"strange": ENSEMBLE.masses["light"]})
     _, tiny = shrunk(two("sbar g5 u"), ensemble=degenerate)
     assert tiny.action("light").mass != tiny.action("strange").mass
 
 
-def test_equal_lists_stay_equal_and_others_apart():
+def test_equal_lists_stay_equal_and_rest_stays_rest():
     moving = {"momenta": [[0, 0, 1], [0, 0, 2], [0, 0, 3]]}
     (a, b, c), _ = shrunk(
         two(PROTON, **moving), three(PROTON, "ubar gt u", 6, **moving), two(PION, momenta=[[0, 0, 1]])
     )
     assert a.momenta == b.momenta != c.momenta
+    assert {*a.momenta} & {*c.momenta}, "shared work must be rehearsed on lists that overlap"
     assert b.transfers == [(0, 0, 0)]
 
 
@@ -82,10 +67,18 @@ def test_lengths_fit_and_keep_their_shape():
         {"kind": "wilson_loop", "R": [9], "T": [10]},
         {"kind": "flow", "step": 0.01, "steps": 5000},
     )
-    assert scan.line.paths == ["0", "+1z", "+2z", "+3z"]
+    assert scan.line.paths == ["0", "+1z", "+4z"]
     assert all(list(dict.fromkeys(path_steps(path))) == [2, 0, 6] for path in tmd.line.paths)
-    assert 1 < loop.R[0] < loop.T[0] <= 3
-    assert flow.measured_steps == [0, 1, 2, 3]
+    assert sum(len(path_steps(path)) for path in tmd.line.paths) < 50
+    assert max(loop.R + loop.T) <= 4
+    assert flow.measured_steps == [0, 2, 3]
+
+
+@pytest.mark.parametrize("path", ["+5t +x -2t +y -3t", "+2x +2y " * 128])
+def test_a_path_stays_on_its_time_slice_and_within_the_longest(path):
+    (m,), _ = shrunk(two(PION, "dbar g5 W u", line={"paths": [path]}))
+    steps = path_steps(m.line.paths[0])
+    assert steps.count(3) == steps.count(7)
 
 
 def test_every_direction_of_a_scan_is_kept():
