@@ -44,7 +44,7 @@ class Streams:
 
     @property
     def names(self) -> list[str]:
-        return [stream.strip("-_.:/") or "(no name)" for stream in self.numbers]
+        return [re.sub(r"([-_.:/])[-_.:/]+", r"\1", stream).strip("-_.:/") or "(no name)" for stream in self.numbers]
 
     @property
     def long(self) -> bool:
