@@ -18,6 +18,7 @@ from core_architecture.analysis.agreement import compare_streams, describe_names
 from core_architecture.analysis.boundary import BOUNDARIES
 from core_architecture.analysis.data import TIME_AXES, Data, chain_of
 from core_architecture.analysis.findings import Analysis, Finding, Quantity
+from core_architecture.analysis.matrix_elements import find_matrix_elements
 from core_architecture.analysis.output import write_files
 from core_architecture.analysis.outside import read_outside
 from core_architecture.analysis.ratio import Norms
@@ -121,6 +122,7 @@ def _measure(
     m = gathered.measurement
     if isinstance(m, TwoPoint) and "t" in data.axes:
         TwoPointAnalysis(finding, data, m, ensemble).run()
+        find_matrix_elements(finding, data, m, two_points, ensemble)
     elif isinstance(m, ThreePoint) and {"t_seq", "tau"} <= data.axes.keys():
         ThreePointAnalysis(finding, data, m, Norms(two_points, ensemble, finding.chain)).run()
     elif isinstance(m, Flow):

@@ -77,7 +77,7 @@ def _fits(decay: Decay, chain: Chain) -> tuple[Points, list[Fit | None]]:
     if not data.y[0] - data.y[-1] > SIGNIFICANT * chain.error(data.shifts[:, 0] - data.shifts[:, -1]):
         raise Unsupported("There is no plateau: the correlator does not fall with time.")
     fits: list[Fit | None] = []
-    for points in _windows(len(decay.t), data.most):
+    for points in windows(len(decay.t), data.most):
         t, y = decay.t[points], data.y[points]
         middle = (len(t) - 1) // 2
         energy = max(np.log(y[middle] / y[-1]) / (t[-1] - t[middle]), 0.01)
@@ -102,7 +102,7 @@ def _shows_plateau(fit: Fit, decay: Decay) -> bool:
     return bool(abs(b / a) * gap * np.exp(-gap * (last - first)) < max(0.03 * energy, fit.errors[0]))
 
 
-def _windows(count: int, most: int) -> list[Array]:
+def windows(count: int, most: int) -> list[Array]:
     """From each start, the longest window allowed. Where that is short, every other slice reaches further."""
     starts = np.unique(np.geomspace(1, count - 2, MAX_STARTS).round().astype(int)) - 1
     if count - 2 <= MAX_STARTS:

@@ -8,6 +8,7 @@ import numpy as np
 from core_architecture.codegen.symmetry import spins_and_parities, vanishing_rows
 from core_architecture.codegen.zeros import allowed_by_flavour
 from core_architecture.errors import Refusal
+from core_architecture.plan.currents import SMEARED_CURRENT, is_local, names_a_matrix_element
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import Smearing, path_steps
 from core_architecture.plan.fingerprint import masses_of
@@ -54,6 +55,8 @@ def _of_means(m: Correlator, ensemble: Ensemble) -> Iterator[str]:
         which = f" for {listing([labels[row] for row in rows], 4)}" if len(rows) < len(labels) else ""
         where = "" if always else " at some of the momenta or paths"
         yield f"The ensemble mean vanishes by symmetry{which}{where}; one configuration gives only noise."
+    if names_a_matrix_element(m.name) and not (is_local(m.sink) or m.auxiliary or hasattr(m, "currents")):
+        yield SMEARED_CURRENT
     transfers = m.transfers if isinstance(m, ThreePoint) else [(0, 0, 0)]
     if m.source.shape == "wall" and len({*m.momenta, *transfers}) > 1:
         yield "A wall source has zero momentum, so the ensemble mean vanishes wherever the source must have another."

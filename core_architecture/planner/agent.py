@@ -17,6 +17,7 @@ from core_architecture.plan.ensemble import parse_configs
 from core_architecture.plan.model import Plan
 from core_architecture.planner.context import Context
 from core_architecture.planner.facts import describe_ensemble, program_facts
+from core_architecture.planner.quantities import check_measured_currents
 from core_architecture.planner.schema import compact_plan, compact_schema, server_schema
 from core_architecture.planner.tools import planner_tools
 
@@ -100,6 +101,7 @@ class Planner:
         if answer.plan is None:
             return answer
         plan = self.draft = answer.plan.model_copy(update={"request": self.request, **self._names(answer.plan)})
+        check_measured_currents(plan)
         try:
             return codegen.compile_plan(plan, self.context.ensemble(plan.ensemble))
         except Refusal as error:

@@ -13,6 +13,7 @@ from core_architecture.plan.measurements import Measurement
 from core_architecture.planner.builtin import correlators
 from core_architecture.planner.builtin.facts import Fact, Topic, having, inherited
 from core_architecture.planner.builtin.gauge import gauge_observable
+from core_architecture.planner.builtin.measured import with_local_current
 from core_architecture.planner.builtin.partners import partners
 from core_architecture.planner.builtin.scope import GAUGE_KINDS, Subject
 
@@ -110,6 +111,9 @@ def _entries(topic: Topic) -> list[dict[str, Any]]:
     if not kinds:
         topic.note("kind", f"a {kind.replace('_', '-')} function")
     entry = (correlators.two_point if kind == "two_point" else correlators.three_point)(topic, named)
+    measured = None if "currents" in entry else with_local_current(topic, entry, named, auxiliary=not asked)
+    if measured:
+        return measured
     conserved = any(" V" in current for current in entry.get("currents", []))
     normalised = ratio or asked or conserved or named not in (None, "dispersion")
     return [entry | {"notes": topic.notes}, *(partners(entry, auxiliary=not asked) if normalised else [])]

@@ -71,6 +71,8 @@ class Fact:
     """`span` for numbers written as `first to last`, `bound` for `up to last`, `loose` if its end is a guess."""
     rank: int = 0
     """Of two shared facts, the higher is the later word."""
+    of_current: bool = False
+    """Whether its words, or the next one, call something a current."""
 
     @property
     def family(self) -> str:

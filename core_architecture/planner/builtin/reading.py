@@ -6,6 +6,7 @@ from dataclasses import replace
 from core_architecture.errors import Refusal
 from core_architecture.planner.builtin import grammar, readers
 from core_architecture.planner.builtin.facts import Fact
+from core_architecture.planner.builtin.smeared_currents import is_current
 from core_architecture.planner.builtin.tokens import tokenize
 from core_architecture.planner.builtin.values import Token
 
@@ -38,6 +39,8 @@ def read_facts(request: str) -> list[Fact]:
         if meaning.startswith("!"):
             raise Refusal(f"Can't honour `{words}`.", meaning[1:])
         stated = _stated(meaning, tokens[at:end], words)
+        for fact in stated:
+            fact.of_current = any(map(is_current, tokens[at : end + 1]))
         if negated and facts and facts[-1].words.lower() == "and" and stated and not stated[0].lead:
             _refuse_open_negation(stated[0], tokens[end : end + 1])
         if meaning not in ("break=and", "break=comma"):

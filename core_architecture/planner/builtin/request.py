@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from dataclasses import replace
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import validate
@@ -20,6 +21,7 @@ from core_architecture.planner.builtin.scope import Subject, join_lists, kinds_i
 from core_architecture.planner.builtin.settings import EnsembleOf, Settings
 from core_architecture.planner.builtin.sharing import share
 from core_architecture.planner.builtin.sides import bind_ends
+from core_architecture.planner.quantities import PCAC
 
 MAX_LENGTH = 30_000
 
@@ -49,7 +51,7 @@ def _plan(request: str, ensemble_of: EnsembleOf | None) -> Plan:
         if subjects and not any(fact.family != "talk" for fact in stated):
             raise Refusal("The feedback asks for no change.", "Say what to change, such as `use momentum (0,0,1)`.")
         subjects, pointers = amend(subjects, outline(facts)) if subjects else (_subjects(facts), set())
-        measurements, used = measure(subjects)
+        measurements, used = measure(_with_purpose(subjects, request))
         check_plurals(plurals, measurements)
         used |= pointers | set(having(facts, "replaces"))
         masses = list(dict.fromkeys(mass for m in measurements for mass in masses_of(m)))
@@ -59,6 +61,12 @@ def _plan(request: str, ensemble_of: EnsembleOf | None) -> Plan:
         settings.update([fact for fact in stated if fact.family == "setting"] + of_action, masses, ensemble_of)
     measurements[0] = measurements[0].model_copy(update={"notes": measurements[0].notes + notes})
     return validate(Plan, {"request": request.strip(), "measurements": measurements, **vars(settings)}, "The request")
+
+
+def _with_purpose(subjects: list[Subject], request: str) -> list[Subject]:
+    """The PCAC mass is often named only as a reason, but it decides what may be smeared."""
+    purpose = [Fact("for_pcac", ("yes",))] if PCAC.search(request) else []
+    return [replace(subject, shared=subject.shared + purpose) for subject in subjects]
 
 
 def revise(plan: Plan, feedback: str, ensemble_of: EnsembleOf | None = None) -> Plan:

@@ -13,6 +13,7 @@ from core_architecture.planner.builtin.expressions import expression_at, hadron_
 from core_architecture.planner.builtin.homonyms import without_homonyms
 from core_architecture.planner.builtin.neighbours import settle
 from core_architecture.planner.builtin.prose import one_line
+from core_architecture.planner.builtin.smeared_currents import refuse_smeared_currents
 from core_architecture.planner.builtin.values import Numbers, Token, values_at
 
 _PUNCTUATION = {"_": "filler", ",": "comma", "-": "comma", "/": "and", "+": "and", **dict.fromkeys(".;!?", "stop")}
@@ -60,6 +61,7 @@ def tokenize(request: str) -> tuple[str, list[Token], list[str]]:
         at = end
     tokens, asides = without_asides(_without_courtesies(tokens), text)
     _refuse_strangers(tokens)
+    refuse_smeared_currents(tokens, text)
     tokens, guesses = without_homonyms(settle(tokens, text), request)
     return text, tokens, [f"Remark: `{words}` is read as a reason, and changes nothing." for words in asides] + guesses
 

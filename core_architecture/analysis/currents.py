@@ -1,0 +1,57 @@
+"""Mesons at rest, with a current or an interpolator at the sink: what decay constants and PCAC masses are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core_architecture.analysis.data import Data, channel_name, channels, members, take
+from core_architecture.analysis.decay import Decay, folded
+from core_architecture.analysis.findings import Unsupported
+from core_architecture.analysis.statistics import Chain, resample
+from core_architecture.analysis.symmetry import mirror_image, parts
+from core_architecture.plan.currents import dressing
+from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.measurements import AT_REST, TwoPoint
+
+
+@dataclass(frozen=True)
+class Channel:
+    """One sink operator with one source operator, at rest."""
+
+    measurement: TwoPoint
+    data: Data
+    sink: str
+    source: str
+    name: str
+
+    def starts_as(self, other: Channel) -> bool:
+        """Whether both have the same source, wherever it stands."""
+        mine, theirs = self.measurement, other.measurement
+        same_gauge = mine.source.shape == "point" or mine.gauge_fixing == theirs.gauge_fixing
+        return self.source == other.source and dressing(mine.source) == dressing(theirs.source) and same_gauge
+
+    def decay(self, chain: Chain, ensemble: Ensemble) -> Decay:
+        """Folded, on the configurations of `chain`."""
+        made_of = members(self.data)
+        allowed = parts(self.measurement, made_of)
+        sign, _ = mirror_image(self.measurement, made_of, ensemble.boundary_sign)
+        if len(allowed) != 1 or not sign:
+            raise Unsupported(f"<{self.sink}, {self.source}> vanishes by symmetry, or is neither a cosh nor a sinh.")
+        rows = {config: row for row, config in enumerate(self.data.axes["config"])}
+        if not rows.keys() >= set(chain.configs):
+            raise Unsupported(f"`{self.measurement.name}` lacks some of these configurations.")
+        values = take(self.data.values, allowed[0])[[rows[config] for config in chain.configs]]
+        return folded(np.array(self.data.axes["t"]), resample(values), ensemble.dims[3], sign)
+
+
+def channels_at_rest(m: TwoPoint, data: Data) -> Iterator[Channel]:
+    """None of a sum, whose size is no longer that of one correlator."""
+    if m.line or m.fermionic or AT_REST not in m.momenta or m.reduce not in ({}, {"source": "mean"}):
+        return
+    at_rest = data.select(p=AT_REST) if "p" in data.axes else data
+    for one in channels(at_rest, "t"):
+        made_of = members(one)
+        yield Channel(m, one, made_of["sink_operator"][0], made_of["source_operator"][0], channel_name(data, one))

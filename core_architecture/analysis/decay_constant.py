@@ -1,0 +1,104 @@
+"""The bare decay constant: <0|J|meson> = f m for the local current J = A_t or V_i, so that the pion's is 130 MeV.
+
+With the interpolator O dressed alike wherever it stands, the ground state has the amplitudes
+
+    C_JO: f z sqrt(m V / 2)        C_OO: z^2
+
+where V is the spatial volume if O is a wall, and otherwise 1. One fit to both gives f, m and z.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from core_architecture.analysis.currents import Channel
+from core_architecture.analysis.decay import Decay
+from core_architecture.analysis.findings import Finding, Quality, Quantity, Series, Unsupported
+from core_architecture.analysis.fitting import Fit, Model, Points, require_samples
+from core_architecture.analysis.spectrum import fit_energy, signal_of, windows
+from core_architecture.analysis.statistics import Array, Chain, Estimate
+from core_architecture.plan.currents import dressing
+from core_architecture.plan.ensemble import Ensemble
+
+_STEP = 1e-6
+
+
+def find_decay_constant(finding: Finding, current: Channel, others: list[Channel], ensemble: Ensemble) -> Quantity:
+    source = current.measurement.source
+    overlaps = [
+        one
+        for one in [current, *others]
+        if one.starts_as(current) and one.sink == one.source and dressing(one.measurement.sink) == dressing(source)
+    ]
+    if not overlaps:
+        raise Unsupported(
+            f"The run has no two-point function of `{current.source}` with this source's smearing or wall at both "
+            "ends. Add it to the plan."
+        )
+    require_samples(finding.chain)
+    # A local current that is its own source needs no second correlator.
+    needed = [current] if overlaps[0] is current else [current, overlaps[0]]
+    decays = [one.decay(finding.chain, ensemble) for one in needed]
+    volume = math.prod(ensemble.dims[:3]) if source.shape == "wall" else 1
+    estimate, quality = _fit(decays, volume, finding.chain)
+    return Quantity("bare decay constant", current.name, estimate, "energy", quality)
+
+
+def _fit(decays: list[Decay], volume: int, chain: Chain) -> tuple[Estimate, Quality]:
+    decays = [decay.where(signal_of(Series.of("", decay.t, decay.samples, chain))) for decay in decays]
+    masses = [fit_energy(decay, chain)[0] for decay in decays]  # each must show a plateau by itself
+    mass = min(masses, key=lambda estimate: estimate.error).value
+    t = np.intersect1d(decays[0].t, decays[-1].t)
+    if len(t) < 3:
+        raise Unsupported("The two correlators have a signal on fewer than three common time slices.")
+    decays = [decay.where(np.isin(decay.t, t)) for decay in decays]
+    count = len(decays)
+    logarithms = np.concatenate([np.log(np.abs(decay.samples)) for decay in decays], axis=1)
+    data = Points(np.tile(t, count), logarithms, chain)
+
+    fits: list[Fit | None] = []
+    for window in windows(len(t), data.most // count):
+        points = np.concatenate([window + n * len(t) for n in range(count)])
+        model = _model(decays, t[window], volume)
+        ground = _guess(decays, window[len(window) // 2], mass, volume)
+        if len(points) > len(ground):
+            fits.append(data.fit("one state", points, model, np.array(ground)))
+        if len(window) >= 5:
+            fit = data.fit("two states", points, model, np.array([*ground, 0.6, *[0.1] * count]))
+            gap = len(ground)
+            fits.append(fit if fit and fit.parameters[gap] > 2 * fit.errors[gap] else None)
+    return data.average(fits, "One or two states with one mass describe no window of the correlators.")
+
+
+def _guess(decays: list[Decay], at: int, mass: float, volume: int) -> list[float]:
+    sizes = [abs(decay.samples[0, at]) / decay.state(mass, decay.t[at])[0] for decay in decays]
+    f = sizes[0] / np.sqrt(sizes[-1] * mass * volume / 2)
+    return [f, mass, np.log(sizes[-1]) / 2][: len(decays) + 1]
+
+
+def _model(decays: list[Decay], t: Array, volume: int) -> Model:
+    """log C. The parameters are f, m, log z if there is a C_OO, and perhaps a gap and each excited state's share."""
+    shifted = [replace(decay, period=decay.period - 2 * int(t[0])) for decay in decays]
+
+    def logarithms(parameters: Array) -> Array:
+        ground, excited = np.split(parameters, [len(decays) + 1])
+        f, mass, *overlap = ground
+        log_current = np.log(f * np.sqrt(mass * volume / 2))
+        amplitudes = [log_current + overlap[0], 2 * overlap[0]] if overlap else [2 * log_current]
+        rows = []
+        for n, decay in enumerate(shifted):
+            states = decay.state(mass, t - t[0])[0]
+            if len(excited):
+                states = states + excited[1 + n] * decay.state(mass + excited[0], t - t[0])[0]
+            rows.append(amplitudes[n] - mass * t[0] + np.log(states))
+        return np.concatenate(rows)
+
+    def model(parameters: Array) -> tuple[Array, Array]:
+        steps = _STEP * np.eye(len(parameters))
+        slopes = [(logarithms(parameters + step) - logarithms(parameters - step)) / (2 * _STEP) for step in steps]
+        return logarithms(parameters), np.array(slopes).T
+
+    return model
