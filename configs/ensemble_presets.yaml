@@ -25,6 +25,7 @@ ensembles:
   # CLQCD's ensembles of 2+1 clover flavours (arXiv:2310.00814, 2408.03548); csw and the blocks are from PyQUDA's
   # benchmark page. What we don't know is left out, and is asked for when a plan needs it. Only C24P29 has valence
   # masses; elsewhere the strange mass is the sea's. Give `gauge_file` its folder, and choose the `configs`.
+  # That page's third blocks are left out: PyQUDA once ignored the last block, and now makes a level of each.
   C24P29:
     dims: [24, 24, 24, 72]
     beta: 6.20
@@ -42,7 +43,7 @@ ensembles:
     csw: 1.160920226
     link_smearing: {kind: stout, steps: 1, rho: 0.125}
     masses: {light: -0.2770, strange: {mass: -0.2400, tuned: false}}
-    multigrid: [[4, 4, 4, 4], [2, 2, 2, 2], [4, 4, 4, 4]]
+    multigrid: [[4, 4, 4, 4], [2, 2, 2, 2]]
     gauge_file: beta6.20_mu-0.2770_ms-0.2400_L32x64_cfg_{cfg}.lime
 
   C32P23:
@@ -60,7 +61,7 @@ ensembles:
     csw: 1.160587196
     link_smearing: {kind: stout, steps: 1, rho: 0.125}
     masses: {light: -0.2825, strange: {mass: -0.2310, tuned: false}}
-    multigrid: [[6, 6, 6, 3], [2, 2, 2, 4], [4, 4, 4, 4]]
+    multigrid: [[6, 6, 6, 3], [2, 2, 2, 4]]
     gauge_file: beta6.20_mu-0.2825_ms-0.2310_L48x96_cfg_{cfg}.lime
 
   F32P30:
@@ -70,7 +71,7 @@ ensembles:
     csw: 1.141151096
     link_smearing: {kind: stout, steps: 1, rho: 0.125}
     masses: {light: -0.2295, strange: {mass: -0.2050, tuned: false}}
-    multigrid: [[4, 4, 4, 6], [2, 2, 2, 2], [4, 4, 4, 4]]
+    multigrid: [[4, 4, 4, 6], [2, 2, 2, 2]]
     gauge_file: beta6.41_mu-0.2295_ms-0.2050_L32x96_cfg_{cfg}.lime
 
   F48P30:
@@ -88,5 +89,5 @@ ensembles:
     csw: 1.11927241
     link_smearing: {kind: stout, steps: 1, rho: 0.125}
     masses: {light: -0.1850, strange: {mass: -0.1700, tuned: false}}
-    multigrid: [[6, 6, 6, 4], [2, 2, 2, 3], [4, 4, 4, 6]]
+    multigrid: [[6, 6, 6, 4], [2, 2, 2, 3]]
     gauge_file: beta6.72_mu-0.1850_ms-0.1700_L48x144_cfg_{cfg}.lime

@@ -41,6 +41,12 @@ class Sizing:
         lines = [f"Grid {show(self.layout.grid)} (x, y, z, t), with {show(self.local)} sites a rank.", f"{memory}."]
         if self.blocks:
             lines.append(f"Multigrid for light quarks; QUDA will use the blocks {', '.join(map(show, self.blocks))}.")
+        if len(self.blocks) > 2:
+            first_two = str([list(block) for block in self.blocks[:2]]).replace(" ", "")
+            lines.append(
+                "PyQUDA makes a level of every block, where it once ignored the last. Unless you have timed a third, "
+                f"leave it out: --set 'ensemble.multigrid={first_two}'"
+            )
         return "\n".join(lines)
 
 

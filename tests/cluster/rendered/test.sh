@@ -35,6 +35,8 @@ export QUDA_RESOURCE_PATH=/home/user/.cache/lqcd-master/gpu/350c29d2e3/quda
 export CUPY_CACHE_DIR=/home/user/.cache/lqcd-master/gpu/350c29d2e3/cupy
 export QUDA_PATH=~/quda/build
 mkdir -p "$QUDA_RESOURCE_PATH" "$CUPY_CACHE_DIR"
+# QUDA holds this lock only while it writes its tune cache. One that a killed job left would stop all caching.
+find "$QUDA_RESOURCE_PATH/" -maxdepth 1 -ignore_readdir_race -name tunecache.lock -mmin +5 -delete
 # No key stays in the environment, even if a profile or sbatch by hand brought one.
 unset $(compgen -e | grep -iE '^(OPENAI|SERPER)_|(^|_)(API)?(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL)S?(_|$)')
 cd "$job_folder" || exit
