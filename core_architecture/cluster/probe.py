@@ -14,7 +14,10 @@ from pathlib import Path
 PACKAGES = ("numpy", "h5py", "opt_einsum", "mpi4py", "cupy", "pyquda", "pyquda_utils", "numba", "core_architecture")
 # Sites often run PyQUDA's development branch, so its version says less than these names do.
 CALLS = {
-    "pyquda": ("useGauge", "use", "invertMultiSrc", "mat", "setGlobalReconstruct", "covDev", "stoutSmear", "plaquette"),
+    "pyquda": (
+        *("loadGauge", "freeGauge", "useGauge", "gauge_dirac", "invertMultiSrc", "mat", "setGlobalReconstruct"),
+        *("covDev", "stoutSmear", "plaquette"),
+    ),
     "pyquda_utils": ("getClover", "getWilson", "gaussianSmear", "MomentumPhase"),
 }
 

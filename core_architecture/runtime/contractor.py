@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +11,22 @@ import numpy as np
 from pyquda_utils import core
 
 from .kernels import Kernels
-from .launch import say
 from .slices import sum_over_ranks
 
 Contraction = Callable[..., Any]
 _SAMPLE = (2, 2, 1, 3, 3)  # a made-up lattice, whose half slices end in a part of a tile
 
 
+class _Mismatch(Exception):
+    """The kernels and contractions.py give different numbers."""
+
+
 class Contractor:
     def __init__(self, latt_info: Any, method: str = "auto") -> None:
         """With `method` "einsum", or on an engine that can't compile CUDA, the kernels are not used."""
         self.latt_info = latt_info
-        wanted = method == "auto" and hasattr(cupy, "RawModule")
-        self._kernels = Kernels(Path(__file__).resolve().parents[1]) if wanted else None
-        self._trusted: dict[tuple[Contraction, ...], list[int]] = {}
+        self._use_kernels = method == "auto" and hasattr(cupy, "RawModule")
+        self._rows: dict[tuple[Contraction, ...], list[int]] = {}  # of each contraction; empty for a pass by einsum
 
     def sum_slices(self, contractions: Sequence[Contraction], phases: Any, **fields: Any) -> list[np.ndarray]:
         """For each contraction f, sum_x phases[p](x) f(x)[row] on the whole lattice, as [row, p, t] on the host.
@@ -31,10 +34,13 @@ class Contractor:
         `fields` are LatticePropagators, named as the contractions' parameters. t is the lattice's own time.
         """
         arrays = {name: field.data for name, field in fields.items()}
-        if self._kernels and (rows := self._checked_rows(self._kernels, contractions, arrays)):
+        local: list[np.ndarray] = []
+
+        def launch(rows: list[int]) -> None:
             sums = self._kernels.sum_slices([f.__name__ for f in contractions], phases, arrays)
-            local = np.split(sums, np.cumsum(rows)[:-1])
-        else:
+            local.extend(np.split(sums, np.cumsum(rows)[:-1]))
+
+        if not self._by_kernels(tuple(contractions), arrays, launch):
             local = [einsum_sums(contraction, phases, arrays) for contraction in contractions]
         return [sum_over_ranks(self.latt_info, sums, 2) for sums in local]
 
@@ -43,27 +49,52 @@ class Contractor:
         arrays = {name: field.data for name, field in fields.items()}
         source = core.LatticePropagator(self.latt_info)
         rank_t, local_t = divmod(t % self.latt_info.GLt, self.latt_info.Lt)
-        if self._kernels and self._checked_rows(self._kernels, [contraction], arrays):
-            if rank_t == self.latt_info.gt:
+        here = rank_t == self.latt_info.gt
+
+        def launch(rows: list[int]) -> None:
+            if here:
                 self._kernels.add_source(contraction.__name__, phase, local_t, arrays, source.data)
-        elif rank_t == self.latt_info.gt:
+
+        if not self._by_kernels((contraction,), arrays, launch) and here:
             source.data[:, local_t] = einsum_source(contraction, phase, local_t, arrays)
         return source
 
-    def _checked_rows(
-        self, kernels: Kernels, contractions: Sequence[Contraction], fields: Mapping[str, Any]
-    ) -> list[int]:
-        """Each one's number of rows, if their kernels agree with contractions.py, which may have been edited."""
-        key, names = tuple(contractions), [f.__name__ for f in contractions]
-        if key not in self._trusted:
-            self._trusted[key] = []
-            if kernels.has(names, fields):
-                rows, difference = compare_kernels(kernels, contractions, list(fields))
-                if difference < 1e-11:
-                    self._trusted[key] = rows
-                else:
-                    say(f"warning: kernels.cu differs from contractions.py for {', '.join(names)}, so einsum is used")
-        return self._trusted[key]
+    @cached_property
+    def _kernels(self) -> Kernels:
+        return Kernels(Path(__file__).resolve().parents[1])
+
+    def _by_kernels(
+        self, contractions: tuple[Contraction, ...], fields: Mapping[str, Any], launch: Callable[[list[int]], None]
+    ) -> bool:
+        """Whether kernels did this pass on every rank. Once they fail on one, all ranks leave the pass to einsum."""
+        if not self._use_kernels or self._rows.get(contractions) == []:
+            return False
+        names, trouble = ", ".join(f.__name__ for f in contractions), ""
+        try:
+            if contractions not in self._rows:
+                self._rows[contractions] = self._checked_rows(contractions, fields)
+            if self._rows[contractions]:
+                launch(self._rows[contractions])
+        except _Mismatch:
+            trouble = f"kernels.cu differs from contractions.py for {names}"
+        except Exception as error:  # CuPy's errors of compiling, loading and launching share no other base
+            cause = " ".join(f"{type(error).__name__}: {error}".split())[:400]
+            trouble = f"the kernels for {names} failed on rank {self.latt_info.mpi_rank} ({cause})"
+        troubled = [rank for rank, failed in enumerate(self.latt_info.mpi_comm.allgather(bool(trouble))) if failed]
+        if troubled:
+            self._rows[contractions] = []
+            if troubled[0] == self.latt_info.mpi_rank:  # not the root: if the GPU is lost, this rank aborts next
+                print(f"lqcd: warning: {trouble}, so einsum is used", flush=True)
+        return bool(self._rows[contractions])
+
+    def _checked_rows(self, contractions: Sequence[Contraction], fields: Mapping[str, Any]) -> list[int]:
+        """Each one's number of rows, if they have kernels. contractions.py may have been edited since."""
+        if not self._kernels.has([f.__name__ for f in contractions], fields):
+            return []
+        rows, difference = compare_kernels(self._kernels, contractions, list(fields))
+        if not difference < 1e-11:
+            raise _Mismatch
+        return rows
 
 
 def einsum_sums(contraction: Contraction, phases: Any, fields: Mapping[str, Any]) -> np.ndarray:

@@ -4,6 +4,7 @@ It opens no `useGauge` scope, since leaving one destroys the multigrid set-up. P
 its methods that load or free a field are made to report here, whoever calls them.
 """
 
+import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ import cupy
 from pyquda.dirac.abstract import Dirac, FermionDirac
 from pyquda_utils import core
 
+_ROUNDING = 1e-13
+
 
 class CommonError(Exception):
     """All ranks raise it together."""
@@ -23,8 +26,8 @@ class CommonError(Exception):
 @dataclass
 class _State:
     holder: Any = None  # the operator whose links QUDA holds
-    signature: float | None = None  # of those links, if `load_dirac` loaded them
     links: dict[Any, Any] = field(default_factory=dict)  # of each quark's operator, from its loading to its freeing
+    signatures: dict[Any, float] = field(default_factory=dict)  # of the links that each one's multigrid suits
     scopes: int = 0
 
 
@@ -42,10 +45,15 @@ def load_dirac(dirac: Any, links: Any = None) -> None:
         return
     if loaded is not None and loaded is not links:
         dirac.freeGauge()  # with the multigrid, which suits the other links
-    if _state.holder is dirac and _state.signature == _signature(dirac, links):
+    known = _state.signatures.get(dirac)
+    if _state.holder is dirac and known and math.isclose(known, _signature(dirac, links), rel_tol=_ROUNDING):
         return
     dirac.loadGauge(links, True)
-    _state.signature = _signature(dirac, links)
+    signature = _signature(dirac, links)
+    if known and not math.isclose(known, signature, rel_tol=_ROUNDING):  # they were changed in place
+        dirac.freeGauge()
+        dirac.loadGauge(links, True)
+    _state.signatures[dirac] = signature
 
 
 def load_links(links: Any) -> Any:
@@ -76,7 +84,7 @@ def _signature(dirac: Any, links: Any) -> float:
 
 def _loading(method: Callable[..., None]) -> Callable[..., None]:
     def load(self: Any, gauge: Any, *args: Any, **kwargs: Any) -> None:
-        _state.holder = _state.signature = None
+        _state.holder = None
         method(self, gauge, *args, **kwargs)
         _state.holder = self
         if isinstance(self, FermionDirac):
@@ -87,8 +95,9 @@ def _loading(method: Callable[..., None]) -> Callable[..., None]:
 
 def _freeing(method: Callable[..., None]) -> Callable[..., None]:
     def free(self: Any, *args: Any, **kwargs: Any) -> None:
-        _state.holder = _state.signature = None
+        _state.holder = None
         _state.links.pop(self, None)
+        _state.signatures.pop(self, None)
         method(self, *args, **kwargs)
 
     return free

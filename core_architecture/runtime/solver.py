@@ -10,9 +10,11 @@ from pyquda.dirac import setGlobalReconstruct
 from pyquda.enum_quda import QudaReconstructType
 from pyquda_utils import core
 
+from .launch import say
 from .resident import CommonError, load_dirac
 from .slices import sum_over_ranks
 
+RESTARTS = 3
 REFINEMENTS = 3
 
 
@@ -73,22 +75,38 @@ def _checked_solve(dirac: Any, b: Any, quark: Quark) -> Any:
     # A heavy quark's late slices can lie below any global residual, so each slice is judged by its own solution.
     threshold = min(max(1e4 * quark.tolerance, 1e-8), 1e-2)
     for refinement in range(REFINEMENTS + 1):
-        r2 = np.array([_slice_norms(b[i] - dirac.mat(x[i])) for i in range(b.L5)])
-        residual = float(np.sqrt(r2.sum(axis=1).max()))
-        if not residual <= max(10 * quark.tolerance, 1e-14):
-            raise SolveError(
-                f"a {quark.name} solve did not converge: its true residual is {residual:.1e}, not "
-                f"{quark.tolerance:.0e}. Raise the ensemble's max_iterations, or check its mass."
-            )
+        r2 = np.array([_converge(dirac, b[i], x[i], quark) for i in range(b.L5)])
         # On slices that the iterations have not reached, both sides are zero.
         poor = r2.sum(axis=0) >= threshold**2 * sum(_slice_norms(x[i]) for i in range(b.L5))
         if not poor.any() or refinement == REFINEMENTS:
             break
         for i in range(b.L5):
             x[i] += _correction(dirac, b[i] - dirac.mat(x[i]), poor)
-    quark.residuals.append(residual)
+    quark.residuals.append(math.sqrt(r2.sum(axis=1).max()))
     quark.untrusted.update(np.flatnonzero(poor).tolist())
     return x
+
+
+def _converge(dirac: Any, b: Any, x: Any, quark: Quark) -> np.ndarray:
+    """|b - D x|^2 on each slice, for |b| = 1. A solver can stall or return early, so x is first mended in place."""
+    previous = math.inf
+    for restart in range(RESTARTS + 1):
+        r = b - dirac.mat(x)
+        r2 = _slice_norms(r)
+        residual = math.sqrt(r2.sum())
+        if residual <= max(10 * quark.tolerance, 1e-14):
+            return r2
+        if restart == RESTARTS or not residual < previous:
+            break
+        say(f"a {quark.name} solve stopped at a true residual of {residual:.1e}, and is restarted on it")
+        previous, tolerance = residual, dirac.invert_param.tol
+        dirac.invert_param.tol = min(quark.tolerance / min(residual, 1), 0.1)
+        x += dirac.invert(r / residual) * residual
+        dirac.invert_param.tol = tolerance
+    raise SolveError(
+        f"a {quark.name} solve did not converge: its true residual is {residual:.1e}, not "
+        f"{quark.tolerance:.0e}. Raise the ensemble's max_iterations, or check its mass."
+    )
 
 
 def _correction(dirac: Any, r: Any, poor: np.ndarray) -> Any:
