@@ -5,7 +5,8 @@ import numpy as np
 from core_architecture import codegen
 from core_architecture.plan.job import Layout
 from core_architecture.runtime.gauge import write_ildg
-from tests.codegen.bundles import compiled, on_engine, rough_links, stored, tiny_ensemble
+from tests.codegen.bundles import compiled, rough_links, stored, tiny_ensemble
+from tests.verify import warm
 from tests.verify.golden import PION, two
 
 
@@ -15,7 +16,8 @@ def heavy_pion(folder, extent, tolerance, mrhs=12):
     ensemble = tiny_ensemble(folder, dims=dims, masses={"light": 6.0}, tolerance=tolerance)
     write_ildg(folder / "tiny.1", rough_links(dims, 0))
     codegen.write_bundle(compiled(two(PION), ensemble=ensemble), folder / "job", Layout(mrhs=mrhs))
-    log = on_engine(folder / "job/main.py")
+    status, log = warm.run(folder / "job/main.py")
+    assert status == 0, log
     return stored(folder)["m0"], log
 
 

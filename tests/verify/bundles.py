@@ -12,6 +12,7 @@ from core_architecture.plan.job import Layout, describe_job
 from core_architecture.runtime.gauge import write_ildg
 from core_architecture.runtime.provenance import sealed
 from core_architecture.store import RunFolder
+from tests.verify import warm
 from tests.verify.golden import ENSEMBLE
 
 
@@ -29,7 +30,11 @@ def launcher(ranks):
 
 
 def execute(run, *arguments, ranks=1):
-    command = [*launcher(ranks), *launch.command(run.job / "main.py", arguments, mpi=ranks > 1)]
+    if ranks == 1:
+        status, output = warm.run(run.job / "main.py", *arguments)
+        assert status == 0, output
+        return
+    command = [*launcher(ranks), *launch.command(run.job / "main.py", arguments, mpi=True)]
     done = subprocess.run(command, env=launch.environment(1), cwd=run.job, capture_output=True, text=True, timeout=1800)
     assert done.returncode == 0, done.stdout + done.stderr
 

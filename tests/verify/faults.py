@@ -1,107 +1,246 @@
-"""Faults to plant in generated programs. Each changes a result, and none makes the program crash."""
+"""Faults to plant in the programs of programs.py. Each changes a result, and none makes the program crash."""
 
 from typing import NamedTuple
 
-from tests.verify.golden import KAON, NUCLEONS, PROTON, along_z, three, two
+import numpy as np
 
-BOOSTED = {"smearing": {"width": 1.2, "steps": 3, "boost": [0, 0, 3]}}
-WIDE = {"smearing": {"width": 7, "steps": 100, "links": {"kind": "ape", "alpha": 0.5, "steps": 20}}}
-WALL = {"shape": "wall"}
+from tests.verify.planting import KEPT, Edit, Hook, argument, first, keep, result
 
-# As in real requests, sources sit at the origin and momenta lie along z, where many faults hide.
-PROGRAMS = {
-    "proton": [two(PROTON, momenta=[[0, 0, 1], [0, 0, 2]])],
-    "wide": [two(PROTON, PROTON, WIDE, WIDE, momenta=[[0, 0, 1]])],
-    "amplitude": [two(KAON, "sbar gt g5 W u", BOOSTED, BOOSTED, momenta=[[0, 0, 4]], line=along_z(5))],
-    "charge": [three(PROTON, "ubar gz g5 u - dbar gz g5 d", 6, projectors=["P+ i g5 gz"])],
-    "decay": [three("ubar g5 c", "sbar gt c", 7, "ubar g5 s", momenta=[[0, 0, 1]], transfers=[[0, 1, 0], [1, 0, 0]])],
-    "conserved": [three(KAON, "sbar Vt s", 5)],
-    "wall": [two(KAON, KAON, WALL, WALL, gauge_fixing={"gauge": "coulomb"})],
-    "deuteron": [two("(p C gz n)" + NUCLEONS)],
-    "loops": [{"kind": "wilson_loop", "R": [2], "T": [5]}, {"kind": "flow", "step": 0.02, "steps": 50}],
-}
+RANKS = "Two ranks, split in t"
 
 
 class Fault(NamedTuple):
     program: str
-    file: str
-    pattern: str
-    replacement: str
+    how: Edit | Hook
     caught_by: str = "Reference"
 
 
-MAIN, WICK, RANKS = "main.py", "contractions.py", "Two ranks, split in t"
-MEASUREMENT, QUARKS, OBSERVABLES = (f"runtime/{name}.py" for name in ("measurement", "quarks", "observables"))
+SOURCE, SMEAR = "pyquda_utils.source:propagator", "pyquda_utils.source:gaussianSmear"
+PHASE, PHASES = "pyquda_utils.phase:MomentumPhase.getPhase", "pyquda_utils.phase:MomentumPhase.getPhases"
+DIRAC, LATTICE = "pyquda_utils.core:getDirac", "pyquda_utils.core:LatticeInfo.__init__"
+STOUT, BOUNDARY = "pyquda_utils.core:LatticeGauge.stoutSmear", "pyquda_utils.core:LatticeGauge.setAntiPeriodicT"
+SHIFT = "pyquda_utils.core:LatticeLink.shift"
+EINSUM, GAMMA, DETERMINANTS = "runtime.algebra:einsum", "runtime.algebra:gamma", "runtime.algebra:determinants"
+ADD, FINISH = "runtime.measurement:Measurement.add", "runtime.measurement:Measurement.finish"
+SEQUENTIAL = "runtime.contractor:Contractor.sequential_source"
+LINES, BOOSTED = "runtime.quarks:wilson_lines", "runtime.quarks:boosted"
+LOOPS, FLOW = "runtime.observables:wilson_loops", "runtime.observables:flow_history"
+MEASUREMENT = "runtime/measurement.py"
+
+
+def install(name):
+    """Runs in the faulty program, before its own imports."""
+    argument(SOURCE, lambda t_srce: keep("x0", t_srce)).install()
+    Hook(STOUT, keep_thin_links).install()
+    FAULTS[name].how.install()
+
+
+def keep_thin_links(right, links, *args, **kwargs):
+    keep("thin", links.copy())
+    return right(links, *args, **kwargs)
+
+
+def exchange_term(factor):
+    return Hook(EINSUM, lambda right, term, *operands: right(term, *operands) * (1 if term == first(term) else factor))
+
+
+def transposed(a, b):
+    """In the first propagator of each term."""
+    return Hook(EINSUM, lambda right, term, S, *others: right(term, S.swapaxes(a, b), *others))
+
+
+def smeared(links):
+    links = links.copy()
+    links.stoutSmear(1, 0.125, 4)
+    return links
+
+
+def stale_links(right, links, *args, **kwargs):
+    links.data[:] = first(links.copy()).data
+    return right(links, *args, **kwargs)
+
+
+def thin_links(right, links):
+    links.data[:] = KEPT["thin"].data
+    return right(links)
+
+
+def sources_only(right, x, *args):
+    return right(x, *args) if np.count_nonzero(x.data.get()) < x.data.size / 2 else x
+
+
+def vector_current(right, term, *operands):
+    from runtime.algebra import gamma
+
+    axial = [np.shape(operand) == (4, 4) and np.allclose(operand, gamma(4)) for operand in operands]
+    return right(term, *(a @ gamma(15) if is_axial else a for a, is_axial in zip(operands, axial, strict=True)))
+
+
+def one_weight_negated(sink):
+    (*place, weight), *others = sink.weights
+    return sink._replace(weights=[(*place, -weight), *others])
+
+
+def no_volume(right, job, *args):
+    right(job, *args)
+    job.spatial_volume = 1
+
+
+def swapped_sides(right, gauge, planes, R, T):
+    return right(gauge, planes, T, R)
+
+
+def own_slices(_, latt_info, local, time_axis):
+    return local.take(range(latt_info.GLt), time_axis, mode="wrap")
+
 
 FAULTS = {
-    "overall sign": Fault("proton", MAIN, r"add\(sums", "add(-sums"),
-    "conjugated result": Fault("proton", MAIN, r"sums\[0\]", "sums[0].conj()"),
-    "off by a part in a million": Fault("proton", MAIN, r"sums\[0\]", "1.000001 * sums[0]"),
-    "single precision": Fault("proton", MAIN, r"sums\[0\]", 'sums[0].astype("complex64")'),
-    "missing exchange term": Fault("proton", WICK, r"- 1 / 2 \* einsum", "- 0 * einsum"),
-    "sign of the exchange term": Fault("proton", WICK, r"- 1 / 2 \* einsum", "+ 1 / 2 * einsum"),
-    "spin transpose": Fault("proton", WICK, r'"xabij', '"xbaij'),
-    "colour transpose": Fault("proton", WICK, r'"xabij', '"xabji'),
-    "opposite parity": Fault("proton", WICK, r"gamma\(0\) \+ gamma\(8\)", "gamma(0) - gamma(8)"),
-    "gt taken as gamma(4)": Fault("proton", WICK, r"gamma\(8\)", "gamma(4)"),
-    "sign of the phase": Fault("proton", MAIN, r"x0\)\.conj\(\)", "x0)"),
-    "phase from the origin": Fault("proton", MAIN, r"momenta, x0\)", "momenta, [0, 0, 0, 0])"),
-    "momenta in reverse order": Fault("proton", MAIN, r"m0\.momenta", "m0.momenta[::-1]"),
-    "momentum as (z, y, x)": Fault("proton", MAIN, r"m0\.momenta", "[p[::-1] for p in m0.momenta]"),
-    "source with x and y swapped": Fault("proton", MAIN, r'"point", x0', '"point", [x0[1], x0[0], *x0[2:]]'),
-    "periodic quarks": Fault("proton", MAIN, r"job\.dims, job\.t_boundary", "job.dims, 1"),
-    "no clover term": Fault("proton", MAIN, r"job\.light\.csw", "0.0"),
-    "mass off by 1e-5": Fault("proton", MAIN, r"job\.light\.mass", "job.light.mass + 1e-5"),
-    "action on thin links": Fault("proton", MAIN, r"job\.light, action_links", "job.light, gauge"),
-    "spatial stout": Fault("proton", MAIN, r"dir_ignore=4", "dir_ignore=3"),
-    "links kept from the last configuration": Fault(
-        "proton", MAIN, r"= gauge\.copy\(\)", '= vars(job).setdefault("first", gauge).copy()'
-    ),
-    "missing boundary sign": Fault("proton", MEASUREMENT, r":\] \*= t_boundary", ":] *= 1"),
-    "time not counted from the source": Fault("proton", MEASUREMENT, r"-x0\[3\]", "0"),
-    "missing MPI sum": Fault(
-        "proton",
-        "runtime/contractor.py",
-        r"sum_over_ranks\(.*2\)",
-        "sums.take(range(self.latt_info.GLt), 2, mode='wrap')",
-        RANKS,
-    ),
-    "local time for global": Fault("proton", "runtime/slices.py", r"latt_info\.gt \*", "0 *", RANKS),
-    "sign of the phase, under wide smearing": Fault("wide", MAIN, r"x0\)\.conj\(\)", "x0)"),
-    "missing conjugate": Fault("amplitude", WICK, r"\.conj\(\)", ""),
-    "swapped flavours": Fault("amplitude", MAIN, r"job\.strange\.mass", "job.light.mass"),
-    "smeared links in the Wilson line": Fault("amplitude", MAIN, r"gauge, m0\.paths", "action_links, m0.paths"),
-    "line in the opposite direction": Fault("amplitude", QUARKS, r"color\), mu\)", "color), (mu + 4) % 8)"),
-    "line one link short": Fault("amplitude", MAIN, r"m0\.paths", "[path[1:] for path in m0.paths]"),
-    "antiquark boosted like the quark": Fault("amplitude", MAIN, r"-3\.0", "3.0"),
-    "quark smearing on smeared links": Fault("amplitude", MAIN, r"boosted\(gauge", "boosted(action_links"),
-    "sink not smeared": Fault("amplitude", MAIN, r"source\.gaussianSmear\(\s*S_l,[^*]*\*\S+\s*\)", "S_l"),
-    "t_seq off by one": Fault("charge", MAIN, r"x0\[3\] \+ t_seq", "x0[3] + t_seq + 1"),
-    "t_seq from the origin": Fault("charge", MAIN, r"x0\[3\] \+ t_seq", "t_seq"),
-    "vector for axial current": Fault("charge", WICK, r"S_l, gz\)", "S_l, gz @ gamma(15))"),
-    "boundary sign one slice late": Fault("charge", MEASUREMENT, r">= extent", "> extent"),
-    "boundary sign at every t_seq": Fault("charge", MEASUREMENT, r">= extent", ">= 0"),
+    "overall sign": Fault("proton", argument(ADD, lambda values: -values)),
+    "conjugated result": Fault("proton", argument(ADD, lambda values: values.conj())),
+    "off by a part in a million": Fault("proton", argument(ADD, lambda values: 1.000001 * values)),
+    "single precision": Fault("proton", argument(ADD, lambda values: values.astype("complex64"))),
+    "missing exchange term": Fault("proton", exchange_term(0)),
+    "sign of the exchange term": Fault("proton", exchange_term(-1)),
+    "spin transpose": Fault("proton", transposed(1, 2)),
+    "colour transpose": Fault("proton", transposed(3, 4)),
+    "opposite parity": Fault("proton", Hook(GAMMA, lambda right, n: -right(n) if n == 8 else right(n))),
+    "gt taken as gamma(4)": Fault("proton", argument(GAMMA, lambda n: 4 if n == 8 else n)),
+    "sign of the phase": Fault("proton", result(PHASES, lambda phases: phases.conj())),
+    "phase from the origin": Fault("proton", argument(PHASES, lambda x0: [0, 0, 0, 0])),
+    "momenta in reverse order": Fault("proton", result(PHASES, lambda phases: phases[::-1])),
+    "momentum as (z, y, x)": Fault("proton", argument(PHASES, lambda mom_mode_list: np.flip(mom_mode_list, 1))),
+    "source with x and y swapped": Fault("proton", argument(SOURCE, lambda t_srce: [*t_srce[1::-1], *t_srce[2:]])),
+    "periodic quarks": Fault("proton", argument(LATTICE, lambda t_boundary: 1)),
+    "no clover term": Fault("proton", Hook(DIRAC, lambda right, *args, **kwargs: right(*args[:4]))),
+    "mass off by 1e-5": Fault("proton", argument(DIRAC, lambda mass: mass + 1e-5)),
+    "action on thin links": Fault("proton", Hook(STOUT, lambda *args, **kwargs: None)),
+    "spatial stout": Fault("proton", argument(STOUT, lambda dir_ignore: 3)),
+    "links kept from the last configuration": Fault("proton", Hook(STOUT, stale_links)),
+    "missing boundary sign": Fault("proton", Edit(MEASUREMENT, r":\] \*= t_boundary", ":] *= 1")),
+    "time not counted from the source": Fault("proton", Edit(MEASUREMENT, r"-x0\[3\]", "0")),
+    "missing MPI sum": Fault("proton", Hook("runtime.contractor:sum_over_ranks", own_slices), RANKS),
+    "local time for global": Fault("proton", Edit("runtime/slices.py", r"latt_info\.gt \*", "0 *"), RANKS),
+    "sign of the phase, under wide smearing": Fault("wide", result(PHASES, lambda phases: phases.conj())),
+    "missing conjugate": Fault("amplitude", Edit("contractions.py", r"\.conj\(\)", "")),
+    "swapped flavours": Fault("amplitude", argument(DIRAC, lambda mass: first(mass))),
+    "smeared links in the Wilson line": Fault("amplitude", argument(LINES, smeared)),
+    "line in the opposite direction": Fault("amplitude", argument(LINES, lambda paths: [[6] * len(p) for p in paths])),
+    "line one link short": Fault("amplitude", argument(LINES, lambda paths: [path[1:] for path in paths])),
+    "antiquark boosted like the quark": Fault("amplitude", argument(BOOSTED, lambda k: np.abs(k))),
+    "quark smearing on smeared links": Fault("amplitude", argument(BOOSTED, smeared)),
+    "sink not smeared": Fault("amplitude", Hook(SMEAR, sources_only)),
+    "t_seq off by one": Fault("charge", argument(SEQUENTIAL, lambda t: t + 1)),
+    "t_seq from the origin": Fault("charge", argument(SEQUENTIAL, lambda t: t - KEPT["x0"][3])),
+    "vector for axial current": Fault("charge", Hook(EINSUM, vector_current)),
+    "boundary sign one slice late": Fault("charge", Edit(MEASUREMENT, r">= extent", "> extent")),
+    "boundary sign at every t_seq": Fault("charge", Edit(MEASUREMENT, r">= extent", ">= 0")),
     "sequential source on one rank's time": Fault(
-        "charge", "runtime/contractor.py", r"rank_t == self\.latt_info\.gt", "True", RANKS
+        "charge", Edit("runtime/contractor.py", r"rank_t == self\.latt_info\.gt", "True"), RANKS
     ),
-    "sign of the sink's momentum": Fault("decay", MAIN, r"getPhase\(p, x0\)", "getPhase(p, x0).conj()"),
-    "sign of the transfer": Fault("decay", MAIN, r"transfers, x0\)", "transfers, x0).conj()"),
-    "transfers in reverse order": Fault("decay", MAIN, r"m0\.transfers", "m0.transfers[::-1]"),
-    "tau off by one": Fault("decay", MAIN, r"sums\[0\]", "sums[0][..., [*range(1, job.dims[3]), 0]]"),
-    "spectator for the active quark": Fault("decay", MAIN, r"S_c=S_c", "S_c=S_l"),
-    "conserved current without the boundary": Fault("conserved", MAIN, r"current_links\.setAntiPeriodicT\(\)", "pass"),
-    "conserved current on thin links": Fault("conserved", MAIN, r"= action_links\.copy", "= gauge.copy"),
-    "gauge not fixed": Fault("wall", MAIN, r"gauge = job\.fix_gauge", "job.fix_gauge"),
-    "volume factor of a wall": Fault("wall", MAIN, r" / job\.spatial_volume", ""),
-    "one weight of a determinant": Fault("deuteron", WICK, r"\(0, 0, 1, ", "(0, 0, 1, -1 * "),
-    "R and T swapped": Fault("loops", MAIN, r"m0\.R, m0\.T", "m0.T, m0.R"),
-    "one plane of three": Fault("loops", MAIN, r"m0\.planes", "m0.planes[:1]"),
-    "Symanzik for Wilson flow": Fault("loops", MAIN, r'"wilson"', '"symanzik"'),
+    "sign of the sink's momentum": Fault("decay", result(PHASE, lambda phase: phase.conj())),
+    "sign of the transfer": Fault("decay", result(PHASES, lambda phases: phases.conj())),
+    "transfers in reverse order": Fault("decay", result(PHASES, lambda phases: phases[::-1])),
+    "tau off by one": Fault("decay", argument(ADD, lambda values: np.roll(values, -1, axis=-1))),
+    "spectator for the active quark": Fault("decay", argument(DIRAC, lambda mass: 0.7 if mass > 1 else mass)),
+    "conserved current without the boundary": Fault("conserved", Hook(BOUNDARY, lambda *args: None)),
+    "conserved current on thin links": Fault("conserved", Hook(BOUNDARY, thin_links)),
+    "gauge not fixed": Fault("wall", Hook("runtime.job:Job.fix_gauge", lambda right, job, gauge, m: gauge)),
+    "volume factor of a wall": Fault("wall", Hook("runtime.job:Job.__init__", no_volume)),
+    "one weight of a determinant": Fault("deuteron", argument(DETERMINANTS, one_weight_negated)),
+    "R and T swapped": Fault("loops", Hook(LOOPS, swapped_sides)),
+    "one plane of three": Fault("loops", argument(LOOPS, lambda planes: planes[:1])),
+    "Symanzik for Wilson flow": Fault("loops", argument(FLOW, lambda action: "symanzik")),
     "loops of one rank": Fault(
-        "loops", OBSERVABLES, r"latt_info\.mpi_comm\.allreduce\(local_sum\) / .*", "local_sum / latt_info.volume", RANKS
+        "loops", Hook("runtime.observables:_mean", lambda _, latt_info, total: total / latt_info.volume), RANKS
     ),
-    "another mass in job.json": Fault("proton", "job.json", r"-0\.12", "-0.13", "job.json"),
-    "another t_seq in job.json": Fault("charge", "job.json", r'("t_seq": \[\s*)6', r"\g<1>7", "job.json"),
-    "another gauge file in job.json": Fault("loops", "job.json", r"Q4x16_\{cfg\}", "Q4x16_100", "job.json"),
-    "periodic time in job.json": Fault("proton", "job.json", r'"t_boundary": -1', '"t_boundary": 1', "job.json"),
+    "another mass in job.json": Fault("proton", Edit("job.json", r"-0\.12", "-0.13"), "job.json"),
+    "another t_seq in job.json": Fault("charge", Edit("job.json", r'("t_seq": \[\s*)6', r"\g<1>7"), "job.json"),
+    "another gauge file in job.json": Fault("loops", Edit("job.json", r"Q4x16_\{cfg\}", "Q4x16_100"), "job.json"),
+    "periodic time in job.json": Fault("proton", Edit("job.json", r'"t_boundary": -1', '"t_boundary": 1'), "job.json"),
+}
+
+
+# Each function below takes `wrong`, which spoils one component of a vector or of each in a list.
+
+
+def placed(wrong):
+    """Modulo the sides: a source outside the lattice would be zero, which is too easy to see."""
+    return argument(SOURCE, lambda t_srce, latt_info: (wrong(t_srce) % latt_info.global_size).tolist())
+
+
+def second_source(wrong):
+    return argument(PHASES, lambda x0: x0 if x0 == first(x0) else wrong(x0))
+
+
+def legs(wrong):
+    def walk(path):
+        ahead = wrong([path.count(mu) - path.count(mu + 4) for mu in range(4)])
+        return [mu + 4 * int(n < 0) for mu, n in enumerate(ahead) for _ in range(abs(n))]
+
+    return argument(LINES, lambda paths: list(map(walk, paths)))
+
+
+def loop_sides(wrong):
+    def instead(right, link, n, mu):
+        steps = int(wrong([n] * 4)[mu])
+        return right(link, abs(steps), mu + 4 * (steps < 0)) if steps else link
+
+    return Hook(SHIFT, instead)
+
+
+def window(wrong):
+    def instead(right, m, *args):
+        m.entry = {**m.entry, "times": [int(wrong([t])[0]) for t in m.entry["times"]]}
+        return right(m, *args)
+
+    return Hook(FINISH, instead)
+
+
+def t_seq(wrong):
+    return argument(SEQUENTIAL, lambda t: KEPT["x0"][3] + int(wrong([t - KEPT["x0"][3]])[0]))
+
+
+COMPONENTS = {
+    "source": ("pion", "xyzt", placed),
+    "source in the phase": ("pion", "xyz", lambda wrong: argument(PHASES, lambda x0: wrong(x0))),
+    "momentum": ("pion", "xyz", lambda wrong: argument(PHASES, lambda mom_mode_list: wrong(mom_mode_list))),
+    "time window": ("pion", "t", window),
+    "second source in the phase": ("shifted", "xyz", second_source),
+    "shift": ("shifted", "xyzt", lambda wrong: result("runtime.positions:shift", lambda dx: wrong(dx).tolist())),
+    "wall": ("slice", "t", lambda wrong: argument(SOURCE, lambda t_srce: int(wrong([t_srce])[0]) % 8)),
+    "sink momentum": ("recoil", "xyz", lambda wrong: argument(PHASE, lambda mom_mode: wrong(mom_mode))),
+    "transfer": ("recoil", "xyz", lambda wrong: argument(PHASES, lambda mom_mode_list: wrong(mom_mode_list))),
+    "source in both phases": ("recoil", "xyz", lambda wrong: argument(f"{PHASE} {PHASES}", lambda x0: wrong(x0))),
+    "t_seq": ("recoil", "t", t_seq),
+    "boost": ("boosted", "xyz", lambda wrong: argument(BOOSTED, lambda k: wrong(k))),
+    "leg with no links": ("displaced", "xyzt", legs),
+    "loop side": ("rectangle", "xyzt", loop_sides),
+}
+
+
+def scaled(mu, factor):
+    def wrong(vectors):
+        vectors = np.array(vectors)
+        vectors[..., mu] *= factor
+        return vectors
+
+    return wrong
+
+
+for what, (program, axes, spoil) in COMPONENTS.items():
+    for mu, axis in enumerate(axes):
+        FAULTS[f"{what}: {axis} dropped"] = Fault(program, spoil(scaled(mu, 0)))
+        FAULTS[f"{what}: {axis} negated"] = Fault(program, spoil(scaled(mu, -1)))
+
+FAULTS |= {
+    "source in the phase: all negated": Fault("pion", argument(PHASES, lambda x0: np.negative(x0))),
+    "source in the phase: x and y negated": Fault("pion", argument(PHASES, lambda x0: np.multiply(x0, [-1, -1, 1, 1]))),
+    "source in the phase: x and y swapped": Fault("pion", argument(PHASES, lambda x0: [x0[1], x0[0], *x0[2:]])),
+    "momentum without its signs": Fault("pion", argument(PHASES, lambda mom_mode_list: np.abs(mom_mode_list))),
+    "phase kept from the first source": Fault("shifted", argument(PHASES, lambda x0: first(x0))),
+    "the source's width at the sink": Fault("boosted", argument(SMEAR, lambda rho: first(rho))),
+    "the source's steps at the sink": Fault("boosted", argument(SMEAR, lambda n_steps: first(n_steps))),
+    "flow steps counted by their place": Fault("loops", argument(FLOW, lambda steps: list(range(len(steps))))),
+    "flow step dropped": Fault("loops", argument(FLOW, lambda epsilon: 0.0)),
+    "flow step negated": Fault("loops", argument(FLOW, lambda epsilon: -epsilon)),
 }

@@ -1,36 +1,54 @@
-"""The rehearsal passes each program as generated, and fails it, at the expected check, with each planted fault."""
+"""Each program passes as generated, and each planted fault changes a number at the check that should see it."""
 
-import re
+from functools import cache
 
 import pytest
 
 from core_architecture.verify import rehearse
-from tests.verify.bundles import launcher, make_run
-from tests.verify.faults import FAULTS, PROGRAMS, RANKS
-from tests.verify.golden import plan_of
+from core_architecture.verify.expected import too_faint
+from tests.verify.bundles import launcher
+from tests.verify.faults import FAULTS, RANKS
+from tests.verify.programs import PLAIN_PROGRAMS, PROGRAMS, Program
 
-QUICK = ["missing exchange term", "t_seq off by one", "missing MPI sum", "another mass in job.json"]
+# These take the whole rehearsal, as do the edits of job.json. The others take only the check that sees them.
+REHEARSED = ["links kept from the last configuration", "missing MPI sum", "source in the phase: z dropped"]
+QUICK = ["missing exchange term", "t_seq off by one", "another mass in job.json", *REHEARSED[1:]]
+
+
+@pytest.fixture(scope="session")
+def programs(tmp_path_factory):
+    return cache(lambda name: Program(name, tmp_path_factory.mktemp(name)))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("program", PROGRAMS)
-def test_the_program_passes_without_a_fault(program, tmp_path):
-    report = rehearse(make_run(tmp_path, plan_of(*PROGRAMS[program])))
-    assert report.passed and not report.unverified, report.text()
+@pytest.mark.parametrize("name", PROGRAMS | PLAIN_PROGRAMS)
+def test_the_program_passes_without_a_fault(name, programs, tmp_path):
+    program = programs(name)
+    run = program.copy(tmp_path)
+    assert not any(map(too_faint, program.expected.values()))
+    assert not program.problems(run)
+    if any(fault.program == name and fault.caught_by == RANKS for fault in FAULTS.values()):
+        assert not program.problems(run, ranks=2)
 
 
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.slow) for name in FAULTS]
 )
-def test_a_planted_fault_is_caught(name, tmp_path):
+def test_a_planted_fault_is_caught(name, programs, tmp_path):
     fault = FAULTS[name]
-    launcher(2 if fault.caught_by == RANKS else 1)
-    run = make_run(tmp_path, plan_of(*PROGRAMS[fault.program]))
-    text, planted = re.subn(fault.pattern, fault.replacement, (run.job / fault.file).read_text())
-    assert planted, "the generated code has changed, and this fault's pattern must follow"
-    (run.job / fault.file).write_text(text)
+    ranks = 2 if fault.caught_by == RANKS else 1
+    launcher(ranks)
+    program = programs(fault.program)
+    run = program.copy(tmp_path)
+    fault.how.plant(run.job, name)
 
-    report = rehearse(run)
-    (failed,) = (check for check in report.checks if check.status == "failed")
-    assert failed.name == fault.caught_by, report.text()
-    assert all(problem.startswith("`") for problem in failed.problems), "it crashed, and so gave no wrong number"
+    if name in REHEARSED or fault.caught_by == "job.json":
+        report = rehearse(run)
+        (failed,) = (check for check in report.checks if check.status == "failed")
+        assert failed.name == fault.caught_by, report.text()
+        problems = failed.problems
+    else:
+        assert ranks == 1 or not program.problems(run), "one rank sees it already"
+        problems = program.problems(run, ranks)
+    assert problems, "it went unseen, or its hook is no longer called"
+    assert all(problem.startswith("`") for problem in problems), "it crashed, and so gave no wrong number"
