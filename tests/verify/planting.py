@@ -1,4 +1,4 @@
-"""Two ways to plant a fault in a bundle. One that no longer applies leaves the numbers right or crashes: its test fails.
+"""Two ways to plant a fault. One that no longer applies leaves the numbers right or crashes, and its test fails.
 
 A hook wraps a call that main.py makes, by its name alone, so it holds however the compiler writes that call.
 """

@@ -79,4 +79,4 @@ def test_the_reference_shares_no_code_with_the_compiler():
         for alias in node.names
     }
     ours = {name.partition(".")[2].partition(".")[0] for name in imported if name.startswith("core_architecture")}
-    assert ours == {"cpu", "errors", "plan", "runtime", "verify"}
+    assert ours == {"cpu", "errors", "plan", "runtime", "store", "verify"}

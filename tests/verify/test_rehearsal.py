@@ -11,8 +11,8 @@ from core_architecture.errors import Refusal
 from core_architecture.verify import rehearsal, rehearse
 from core_architecture.verify.scale import Scale
 from tests.verify.bundles import execute, launcher, make_run
-from tests.verify.programs import WIDE
 from tests.verify.golden import ENSEMBLE, KAON, PION, along_z, plan_of, two
+from tests.verify.programs import WIDE
 
 PLAQUETTE = {"kind": "plaquette"}
 CUSTOM = {"kind": "custom", "description": "A sum over the links."}
