@@ -19,7 +19,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core_architecture import __version__, codegen
+from core_architecture import __version__, physics
 from core_architecture.errors import Failure, Refusal
 from core_architecture.orchestrator import flow
 from core_architecture.orchestrator.planning import Planning
@@ -41,7 +41,7 @@ def plan(request: str, *, ensemble: _Path | None = None, settings: _Settings = N
     """The plan for a request in words. With `ensemble`, a preset or a file, the plan is made for that one."""
     planning = Planning(_session(settings), _text(ensemble))
     made = planning.make_plan(request)
-    for warning in codegen.compile_plan(made, planning.ensemble(made.ensemble)).warnings:
+    for warning in physics.compile_plan(made, planning.ensemble(made.ensemble)).warnings:
         warnings.warn(warning, stacklevel=2)
     return made.model_copy(update={"ensemble": planning.chosen}) if ensemble else made
 

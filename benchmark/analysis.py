@@ -23,7 +23,6 @@ from core_architecture.analysis.ratio import Norms
 from core_architecture.analysis.statistics import Array, Chain
 from core_architecture.analysis.three_point import ThreePointAnalysis
 from core_architecture.analysis.two_point import analyze_outside
-from core_architecture.plan.axes import stored_axes
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fingerprint import fingerprint
 from core_architecture.plan.job import Layout, describe_job
@@ -94,7 +93,7 @@ def three_point_pull(seed: int) -> float:
     ensemble = made_ensemble(size, len(t))
     data = []
     for m, values in ((c2, two), (c3, three)):
-        axes = {"config": ensemble.configs, **stored_axes(m, ensemble.dims)}
+        axes = {"config": ensemble.configs, **m.stored_axes(ensemble.dims)}
         del axes["source"]
         data.append(Data(values.reshape([len(labels) for labels in axes.values()]), axes, ensemble.name, m))
     finding = Finding("made", "three_point", Chain(ensemble.configs))
@@ -129,7 +128,7 @@ def write_run(folder: Path, plan: Plan, ensemble: Ensemble, values: dict[str, Ar
     (folder / "verdicts.json").write_text(json.dumps({"made": True}))
     blank = {}
     for m in plan.measurements:
-        axes, count = stored_axes(m, ensemble.dims), len(m.source.sites(ensemble.dims)) if hasattr(m, "source") else 1
+        axes, count = m.stored_axes(ensemble.dims), len(m.source.sites(ensemble.dims)) if hasattr(m, "source") else 1
         attrs = {"fingerprint": fingerprint(m, ensemble), "residuals": np.full(count, 1e-12)}
         attrs["code"] = np.full(count, b"made")
         attrs["untrusted_slices"] = np.zeros((count, ensemble.dims[3]), bool)

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import cupy
 import numpy as np
 
-from core_architecture import codegen
+from core_architecture import codegen, physics
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.gamma import GAMMA_NAMES
 from core_architecture.plan.model import Plan
@@ -64,7 +64,7 @@ def prepare(case: Case, dims: list[int]) -> tuple[Kernels, Callable[..., Any]]:
     ends = {"name": "m", "source": {"operators": case.operators}, "sink": {"operators": case.operators}}
     kind = {"kind": "three_point", "currents": [case.current], "t_seq": [1]} if case.current else {"kind": "two_point"}
     ensemble = {"name": "random", "dims": dims, "csw": 0, "masses": {"light": 0, "strange": 0}, "gauge_file": "none"}
-    program = codegen.compile_plan(
+    program = physics.compile_plan(
         Plan.model_validate({"measurements": [ends | kind]}), Ensemble.model_validate(ensemble)
     )
     with tempfile.TemporaryDirectory() as name:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
 
-from core_architecture import codegen
+from core_architecture import codegen, physics
 from core_architecture.cluster.packing import pack
 from core_architecture.cluster.scripts import write_scripts
 from core_architecture.cluster.settings import load_settings
@@ -50,7 +50,7 @@ def leave_results(run: RunFolder, configs: list[str]) -> None:
 def main(run: RunFolder) -> int:
     settings = load_settings()
     cluster, ensemble = settings.cluster("nvidia"), settings.ensemble("C24P29", f"1:{CONFIGS}")
-    program = codegen.compile_plan(plan_request("Calculate the pion two-point correlator"), ensemble)
+    program = physics.compile_plan(plan_request("Calculate the pion two-point correlator"), ensemble)
     rendering = seconds(lambda: codegen.write_bundle(program, run.job, size(program, cluster).layout))
     rendering += seconds(lambda: write_scripts(run, program, cluster))
     leave_results(run, ensemble.configs)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from core_architecture import codegen
+from core_architecture import physics
 from core_architecture.plan.model import read_plan
 from tests.codegen.bundles import GOLDEN
 
@@ -29,7 +29,7 @@ def test_links_and_plans(page, tmp_path):
     for language, text in blocks(page):
         if language == "yaml" and "\nmeasurements:" in text:
             (tmp_path / "plan.yaml").write_text(text)
-            assert codegen.compile_plan(read_plan(tmp_path / "plan.yaml"), GOLDEN).stages
+            assert physics.compile_plan(read_plan(tmp_path / "plan.yaml"), GOLDEN).cost.solves
 
 
 @pytest.mark.slow

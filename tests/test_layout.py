@@ -6,18 +6,17 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "core_architecture"
-STAGES = {"planner", "executor", "llm", "codegen", "runtime", "cpu", "verify", "cluster", "analysis"}
-ABOVE = {"cli", "orchestrator", "bench"}
-FORBIDDEN = {
-    **dict.fromkeys(STAGES, ABOVE),
-    "orchestrator": {"cli", "bench"},
-    "bench": {"cli"},
-    "store": ABOVE | (STAGES - {"runtime"}) | {"wick", "graph", "physics"},
-    "plan": ABOVE | STAGES | {"wick", "store"},
-    "wick": ABOVE | STAGES,
-    "verify": ABOVE | {"wick", "codegen"},
-    "runtime": ABOVE | STAGES | {"plan", "store", "wick", "errors", "paths"},
-}
+STAGES = {"planner", "executor", "verify", "cluster", "analysis"}
+COMPILER = ["physics", "codegen", "graph", "wick"]
+LAYERS = [{"cli"}, {"bench"}, {"orchestrator"}, STAGES, *({name} for name in COMPILER), {"store", "llm", "cpu"}]
+LAYERS += [{"plan"}, {"runtime"}]
+FORBIDDEN = {name: set().union(*LAYERS[:n]) for n, layer in enumerate(LAYERS) for name in layer}
+for stage in STAGES:
+    FORBIDDEN[stage] |= STAGES - {stage}
+FORBIDDEN["executor"] -= {"verify"}
+FORBIDDEN["analysis"] -= {"cluster"}
+FORBIDDEN["verify"] |= set(COMPILER)
+FORBIDDEN["runtime"] |= {"errors", "paths", "text"}
 
 
 def imported(path):
@@ -34,3 +33,7 @@ def test_imports_point_down(folder):
     paths = list((PACKAGE / folder).rglob("*.py"))
     assert paths
     assert not [(path.name, name) for path in paths for name in imported(path) if name in FORBIDDEN[folder]]
+
+
+def test_every_package_has_its_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(FORBIDDEN)

@@ -12,9 +12,10 @@ from core_architecture.analysis.decay import Decay, folded
 from core_architecture.analysis.findings import Unsupported
 from core_architecture.analysis.statistics import Chain, resample
 from core_architecture.analysis.symmetry import mirror_image, parts
+from core_architecture.plan.correlator import AT_REST
 from core_architecture.plan.currents import dressing
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.measurements import AT_REST, TwoPoint
+from core_architecture.plan.kinds.two_point import TwoPoint
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Channel:
     def starts_as(self, other: Channel) -> bool:
         """Whether both have the same source, wherever it stands."""
         mine, theirs = self.measurement, other.measurement
-        same_gauge = mine.source.shape == "point" or mine.gauge_fixing == theirs.gauge_fixing
+        same_gauge = mine.source.local or mine.gauge_fixing == theirs.gauge_fixing
         return self.source == other.source and dressing(mine.source) == dressing(theirs.source) and same_gauge
 
     def decay(self, chain: Chain, ensemble: Ensemble) -> Decay:

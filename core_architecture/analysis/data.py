@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from core_architecture.analysis.observables import observables
 from core_architecture.analysis.statistics import MIN_FOR_ERRORS, Array, Chain, pyerrors
 from core_architecture.analysis.symmetry import Members, Part, parts
 from core_architecture.errors import Refusal
+from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.documents import suggest
-from core_architecture.plan.measurements import Correlator, Measurement, ThreePoint
+from core_architecture.plan.measurement import Measurement
 
 TIME_AXES = ("t", "tau")
 
@@ -58,7 +59,7 @@ class Data:
             raise Refusal(f"This holds many correlators, along {', '.join(open_axes)}.", "Pick one with `select`.")
         (one,) = channels(self, "source", names[-1])
         m = self._measurement
-        choices = (part,) if part else parts(m, members(one)) if isinstance(m, Correlator) else ("re",)
+        choices = (part,) if part else parts(cast(Correlator, m), members(one)) if m and m.operators else ("re",)
         if choices not in (("re",), ("im",)):
             raise Refusal("The symmetries single out no part of this correlator.", 'Pass part="re" or part="im".')
         labels = self.axes[names[-1]]
@@ -102,17 +103,16 @@ def channel_name(whole: Data, one: Data, part: str = "") -> str:
 
 def members(data: Data) -> Members:
     """The operators, momenta and paths that a channel of a correlator is made of."""
-    m = data._measurement
-    assert isinstance(m, Correlator)
+    m = cast(Correlator, data._measurement)
     every: Members = {
         "sink_operator": m.sink.operators,
         "source_operator": m.source.operators,
         "projector": m.spin_projectors,
         "p": m.momenta,
         "displacement": m.line.paths if m.line else [],
+        "current": m.insertions,
+        "q": getattr(m, "transfers", []),
     }
-    if isinstance(m, ThreePoint):
-        every |= {"current": m.currents, "q": m.transfers}
     picked = dict(data._chosen)
     if m.pairs == "diagonal" and "sink_operator" in picked:
         picked["source_operator"] = m.source.operators[m.sink.operators.index(picked["sink_operator"])]

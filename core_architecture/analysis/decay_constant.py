@@ -42,7 +42,7 @@ def find_decay_constant(finding: Finding, current: Channel, others: list[Channel
     # A local current that is its own source needs no second correlator.
     needed = [current] if overlaps[0] is current else [current, overlaps[0]]
     decays = [one.decay(finding.chain, ensemble) for one in needed]
-    volume = math.prod(ensemble.dims[:3]) if source.shape == "wall" else 1
+    volume = 1 if source.local else math.prod(ensemble.dims[:3])
     estimate, quality = _fit(decays, volume, finding.chain)
     return Quantity("bare decay constant", current.name, estimate, "energy", quality)
 

@@ -7,7 +7,7 @@ import numpy as np
 from core_architecture.analysis.findings import Band, Finding, Plot, Quality, Quantity, Series, Unsupported
 from core_architecture.analysis.fitting import MIN_P_VALUE, Points
 from core_architecture.analysis.statistics import Estimate
-from core_architecture.plan.ends import Site
+from core_architecture.plan.shape import Site
 
 
 def find_dispersion(finding: Finding, channel: str, energies: dict[Any, Quantity | None], dims: Site) -> None:

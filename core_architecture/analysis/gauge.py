@@ -10,9 +10,9 @@ from core_architecture.analysis.findings import Band, Finding, Plot, Quantity, S
 from core_architecture.analysis.spectrum import find_energy
 from core_architecture.analysis.statistics import MIN_FOR_ERRORS, Array, Estimate, Samples, resample
 from core_architecture.analysis.symmetry import Part
-from core_architecture.plan.ends import Site
 from core_architecture.plan.gamma import DIRECTIONS
-from core_architecture.plan.measurements import WilsonLoop
+from core_architecture.plan.kinds.wilson_loop import WilsonLoop
+from core_architecture.plan.shape import Site
 
 FLOW_REFERENCE = 0.3
 

@@ -9,7 +9,7 @@ from core_architecture.analysis.findings import Finding, Unsupported
 from core_architecture.analysis.pcac import find_pcac_mass
 from core_architecture.plan.currents import SMEARED_CURRENT, axial_sinks, current_of, is_local, names_a_matrix_element
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.measurements import TwoPoint
+from core_architecture.plan.kinds.two_point import TwoPoint
 
 _QUANTITIES = {
     "bare_decay_constant": ("decay constant", find_decay_constant, ("A_t", "V_i")),

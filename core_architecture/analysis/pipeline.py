@@ -13,24 +13,19 @@ from pathlib import Path
 import numpy as np
 
 from core_architecture import __version__
-from core_architecture.analysis import gauge
 from core_architecture.analysis.agreement import compare_streams, describe_names
 from core_architecture.analysis.boundary import BOUNDARIES
 from core_architecture.analysis.data import TIME_AXES, Data, chain_of
 from core_architecture.analysis.findings import Analysis, Finding, Quantity
-from core_architecture.analysis.matrix_elements import find_matrix_elements
+from core_architecture.analysis.kinds import analysis_of
 from core_architecture.analysis.output import write_files
 from core_architecture.analysis.outside import read_outside
-from core_architecture.analysis.ratio import Norms
 from core_architecture.analysis.results import Gathered, Results
 from core_architecture.analysis.statistics import Estimate, exceptional
-from core_architecture.analysis.three_point import ThreePointAnalysis
-from core_architecture.analysis.two_point import TwoPointAnalysis, analyze_outside
-from core_architecture.codegen import formula
+from core_architecture.analysis.study import Study
+from core_architecture.analysis.two_point import analyze_outside
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import read_text, suggest
-from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.measurements import Custom, Flow, ThreePoint, TwoPoint, WilsonLoop
 from core_architecture.store import RunFolder
 from core_architecture.text import counted, listing
 
@@ -85,19 +80,17 @@ def _of_run(run: RunFolder) -> Analysis:
     results = Results(run, averaged=True)
     ensemble, findings = results.ensemble, []
     trusted = {name: _trusted(data, results.gathered[name]) for name, data in results.data().items()}
-    two_points = [
-        (m, trusted[m.name]) for m in results.plan.measurements if isinstance(m, TwoPoint) and m.name in trusted
-    ]
+    study = Study(ensemble, [(results.plan[name], data) for name, data in trusted.items()])
     for name, data in trusted.items():
         gathered = results.gathered[name]
         finding = _begin(name, gathered.measurement.kind, data)
-        finding.formula = formula(gathered.measurement)
+        finding.formula = gathered.measurement.formula
         if gathered.untrusted:
             slices = listing(list(map(str, sorted(gathered.untrusted))), 12)
             fate = "They are left out." if data.axes.keys() & TIME_AXES else "The stored sum may hold them."
             finding.say(f"The solver's residual is large beside its solution at the times {slices}. {fate}")
         if data.values.size:
-            _measure(finding, data, gathered, ensemble, two_points)
+            analysis_of(finding.kind).analyze(finding, data, gathered.measurement, study)
             compare_streams(finding, data.values)
         findings.append(finding)
     asked = [finding for finding in findings if not results.gathered[finding.name].measurement.auxiliary]
@@ -116,25 +109,6 @@ def _of_run(run: RunFolder) -> Analysis:
     )
 
 
-def _measure(
-    finding: Finding, data: Data, gathered: Gathered, ensemble: Ensemble, two_points: list[tuple[TwoPoint, Data]]
-) -> None:
-    m = gathered.measurement
-    if isinstance(m, TwoPoint) and "t" in data.axes:
-        TwoPointAnalysis(finding, data, m, ensemble).run()
-        find_matrix_elements(finding, data, m, two_points, ensemble)
-    elif isinstance(m, ThreePoint) and {"t_seq", "tau"} <= data.axes.keys():
-        ThreePointAnalysis(finding, data, m, Norms(two_points, ensemble, finding.chain)).run()
-    elif isinstance(m, Flow):
-        gauge.analyze_flow(finding, data, ensemble.dims)
-    else:
-        if isinstance(m, WilsonLoop):
-            gauge.find_potential(finding, data, m, ensemble.dims)
-        gauge.find_means(finding, data)
-    if isinstance(m, Custom):
-        finding.say("A model wrote this measurement's code, and no reference checked its numbers.")
-
-
 def _trusted(data: Data, gathered: Gathered) -> Data:
     axis = list(data.axes)[-1]
     if axis not in TIME_AXES or not gathered.untrusted:
@@ -146,7 +120,7 @@ def _trusted(data: Data, gathered: Gathered) -> Data:
 def _begin(name: str, kind: str, data: Data) -> Finding:
     chain = chain_of(data)
     finding = Finding(name, kind, chain)
-    if kind != "flow":  # Q sits near whole numbers, so that a second sector would look exceptional
+    if not getattr(analysis_of(kind), "CLUSTERED", False):
         finding.exceptional = [chain.configs[row] for row in exceptional(data.values.reshape(chain.size, -1))]
     describe_names(finding)
     return finding

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core_architecture.analysis.findings import Finding, Plot, Series
+from core_architecture.analysis.kinds import analysis_of
 from core_architecture.analysis.spectrum import EFFECTIVE_MASS
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def draw_overview(findings: list[Finding]) -> bytes | None:
     pairs = []
     for finding in findings:
         n = next((n for n, plot in enumerate(finding.plots) if plot.y_label.startswith(EFFECTIVE_MASS)), 0)
-        if n and finding.kind == "two_point":
+        if n and getattr(analysis_of(finding.kind), "IN_OVERVIEW", False):
             pairs.append((finding.name[:40], finding.plots[n - 1 : n + 1]))
     pairs = pairs[: len(_COLOURS)]
     if not pairs:

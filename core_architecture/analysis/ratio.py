@@ -23,11 +23,13 @@ from core_architecture.analysis.spectrum import find_energy
 from core_architecture.analysis.statistics import Array, Chain, Samples, resample
 from core_architecture.analysis.symmetry import boosts, is_odd_baryon, mirror_image
 from core_architecture.analysis.tree_level import projector_of
+from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.ends import Sink, Source
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.gamma import P_MINUS, P_PLUS
+from core_architecture.plan.kinds.three_point import ThreePoint
+from core_architecture.plan.kinds.two_point import TwoPoint
 from core_architecture.plan.language import parse_spin
-from core_architecture.plan.measurements import Correlator, ThreePoint, TwoPoint
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class Norms:
                 and bool(projectors) == m.fermionic
                 and two.spin == m.spin
                 and set(two.reduce) <= {"source"}
-                and (two.gauge_fixing == m.gauge_fixing or all(end.shape == "point" for end in ends))
+                and (two.gauge_fixing == m.gauge_fixing or all(end.local for end in ends))
             ):
                 labels = {"sink_operator": operator, "source_operator": operator, "p": momentum}
                 labels |= {"projector": projectors[0]} if projectors else {}
@@ -87,7 +89,7 @@ class Norms:
                 values[:, one.axes["t"]] = one.values[[rows[config] for config in self.chain.configs]]
                 found.append(Norm(two, one, values, parity))
         if not found:
-            if ends[0].shape == "wall" and any(p):
+            if not ends[0].local and any(p):
                 raise Unsupported("No ratio: a wall source has no momentum, and p - q is not zero.")
             source, sink = (f"{'smeared ' * bool(end.smearing)}{end.shape}" for end in ends)
             projected = f" with P{'+-'[parity < 0]}" * m.fermionic
@@ -126,7 +128,7 @@ class Norms:
             return three / final[:, [t_seq]]
         # Quotients of like with like, so that nothing underflows.
         quotient = final / initial * ends[0].parity * ends[1].parity
-        at_source, at_sink = (norm.measurement.source.shape == "wall" for norm in ends)
+        at_source, at_sink = (not norm.measurement.source.local for norm in ends)
         volume = float(math.prod(self.ensemble.dims[:3])) ** (at_sink - at_source)
         root = np.sqrt(volume * quotient[:, tau] / quotient[:, t_seq - tau] * quotient[:, [t_seq]])
         return three / final[:, [t_seq]] * root

@@ -16,9 +16,8 @@ from core_architecture.analysis.data import Data
 from core_architecture.analysis.statistics import Array
 from core_architecture.cluster.status import unfinished
 from core_architecture.errors import Refusal
-from core_architecture.plan.axes import stored_axes
 from core_architecture.plan.fingerprint import fingerprint
-from core_architecture.plan.measurements import Custom, Measurement
+from core_architecture.plan.measurement import Measurement
 from core_architecture.runtime.provenance import has_passed, read_verdicts
 from core_architecture.runtime.results import FORMAT_VERSION
 from core_architecture.store import RunFolder
@@ -51,8 +50,8 @@ class Results:
         self.gathered = {
             m.name: Gathered(
                 m,
-                stored_axes(m, ensemble.dims),
-                "" if isinstance(m, Custom) else fingerprint(m, ensemble),
+                m.stored_axes(ensemble.dims),
+                "" if m.own_code else fingerprint(m, ensemble),
                 run.plan_file,
             )
             for m in self.plan.measurements
@@ -80,7 +79,7 @@ class Results:
             if file.attrs["format_version"] > FORMAT_VERSION:
                 raise Refusal(f"{path} was written by a newer release.", "Read it with that one.")
             for name, one in self.gathered.items():
-                if file.id.links.exists(name.encode()) and (done or not isinstance(one.measurement, Custom)):
+                if file.id.links.exists(name.encode()) and (done or not one.measurement.own_code):
                     # A file that is left out is still checked, since damage deserves more than a note.
                     into = one if done else replace(one, values={}, sources=set(), untrusted=set(), codes=set())
                     self._add(into, h5py.h5g.open(file.id, name.encode()), path, config)

@@ -15,10 +15,10 @@ from typing import Any, Literal
 
 import numpy as np
 
+from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.fields import Boost, path_steps
 from core_architecture.plan.gamma import CHARGE_CONJUGATION, G5, G_MU, GT, ONE, Matrix
 from core_architecture.plan.language import has_index, parse_operator, parse_spin
-from core_architecture.plan.measurements import Correlator
 from core_architecture.plan.operators import Baryon, Bilinear, Singlet
 
 Part = Literal["re", "im"]

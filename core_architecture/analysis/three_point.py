@@ -20,8 +20,8 @@ from core_architecture.analysis.tree_level import projector_of, tree_level
 from core_architecture.analysis.two_point import VANISHES
 from core_architecture.plan.fields import path_steps
 from core_architecture.plan.gamma import P_MINUS, P_PLUS
+from core_architecture.plan.kinds.three_point import ThreePoint
 from core_architecture.plan.language import parse_operator
-from core_architecture.plan.measurements import ThreePoint
 
 Ratios = dict[int, tuple[Array, Samples]]
 """For each t_seq, the values of tau strictly between the ends, and R at them."""

@@ -15,9 +15,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core_architecture.analysis.symmetry import Members, has_spin_half, multiple, parity_of
+from core_architecture.plan.correlator import AT_REST, Momentum
 from core_architecture.plan.gamma import G5, G_MU, GAMMAS, GT, ONE, P_MINUS, P_PLUS, Matrix
+from core_architecture.plan.kinds.three_point import ThreePoint
 from core_architecture.plan.language import parse_operator, parse_spin
-from core_architecture.plan.measurements import AT_REST, Momentum, ThreePoint
 
 _RANKS = ("scalar", "vector", "tensor", "axial", "pseudoscalar")
 _SMALL = 1e-9

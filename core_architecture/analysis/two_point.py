@@ -18,8 +18,8 @@ from core_architecture.analysis.spectrum import find_energy
 from core_architecture.analysis.statistics import Array, resample
 from core_architecture.analysis.symmetry import Part, is_odd_baryon, mirror_image, parts
 from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.kinds.two_point import TwoPoint
 from core_architecture.plan.language import parse_operator
-from core_architecture.plan.measurements import TwoPoint
 
 VANISHES = "Its mean is zero by symmetry, so nothing is fitted."
 _ENDS = ("sink_operator", "source_operator")

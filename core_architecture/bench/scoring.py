@@ -13,7 +13,6 @@ import numpy as np
 
 from core_architecture.bench.folder import Answer, Attempt, SweepFolder, read
 from core_architecture.errors import Failure, LqcdError
-from core_architecture.plan.measurements import ThreePoint, TwoPoint
 from core_architecture.runtime.results import ResultFileError, read_results
 from core_architecture.store import RunFolder
 
@@ -85,8 +84,8 @@ def _results(path: Path) -> list[np.ndarray]:
     """What was asked for, in the plan's order. It is chosen by the plan alone, never by its likeness to the answer."""
     run = RunFolder(path)
     asked = [m for m in run.plan().measurements if not m.auxiliary]
-    if any(isinstance(m, ThreePoint) for m in asked):
-        asked = [m for m in asked if not isinstance(m, TwoPoint)]  # for the ratio, whether so marked or not
+    if any(m.insertions for m in asked):
+        asked = [m for m in asked if m.insertions or not m.operators]  # for the ratio, whether so marked or not
     stored = read_results(run.result_path(run.ensemble().configs[0])).measurements
     if missing := [m.name for m in asked if m.name not in stored]:
         raise Failure(f"Its file lacks `{missing[0]}`.")

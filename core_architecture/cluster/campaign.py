@@ -14,7 +14,7 @@ from core_architecture.cluster.trial import verdict
 from core_architecture.store import RunFolder
 
 if TYPE_CHECKING:
-    from core_architecture.codegen import Program
+    from core_architecture.physics import Program
 
 
 def send(

@@ -26,7 +26,7 @@ from core_architecture.errors import Refusal
 from core_architecture.store import RunFolder, ledger
 
 if TYPE_CHECKING:
-    from core_architecture.codegen import Program
+    from core_architecture.physics import Program
 
 THREADS = 4
 FLOPS = 1e9  # of contractions and gauge work, on one thread

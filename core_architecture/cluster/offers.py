@@ -21,7 +21,7 @@ from core_architecture.store import RunFolder
 from core_architecture.text import listing
 
 if TYPE_CHECKING:
-    from core_architecture.codegen import Program
+    from core_architecture.physics import Program
 
 
 def offer(run: RunFolder, program: Program, cluster: Cluster, stage: Stage) -> Offer | None:

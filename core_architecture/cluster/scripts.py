@@ -17,7 +17,7 @@ from core_architecture.store import RunFolder, ledger
 from core_architecture.store.drafts import move_to_drafts
 
 if TYPE_CHECKING:
-    from core_architecture.codegen import Program
+    from core_architecture.physics import Program
 
 FILES = ("test.sh", "production.sh", "production.tasks", "timing.py")
 _RENDERED = ".scripts.json"  # a digest of each as it was rendered, which tells an edited one

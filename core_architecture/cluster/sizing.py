@@ -12,7 +12,7 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.job import BYTES_PER_SITE, Cost, Layout
 
 if TYPE_CHECKING:
-    from core_architecture.codegen import Program
+    from core_architecture.physics import Program
 
 GB = 1e9
 SPINOR = 12 * 16

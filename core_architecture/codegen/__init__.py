@@ -1,17 +1,5 @@
-"""From a plan to a schedule, its summary and its job bundle."""
+"""From a scheduled graph to its job bundle: main.py, contractions.py and the CUDA kernels."""
 
 from core_architecture.codegen.bundle import render_code, runtime_code, write_bundle
-from core_architecture.codegen.formulas import formula, wick_terms
-from core_architecture.codegen.program import Program, compile_plan
-from core_architecture.codegen.summary import summarize
 
-__all__ = [
-    "Program",
-    "compile_plan",
-    "formula",
-    "render_code",
-    "runtime_code",
-    "summarize",
-    "wick_terms",
-    "write_bundle",
-]
+__all__ = ["render_code", "runtime_code", "write_bundle"]

@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from core_architecture.codegen.cautions import row_labels
 from core_architecture.codegen.names import Names
 from core_architecture.codegen.notation import array_code, number, signed_sum, spin_code
-from core_architecture.codegen.steps import Contraction
+from core_architecture.graph.contractions import Contraction
+from core_architecture.plan.measurement import Measurement
+from core_architecture.plan.model import Plan
 from core_architecture.wick.determinants import Determinant, End
-from core_architecture.wick.lines import Line
-from core_architecture.wick.terms import Term
+from core_architecture.wick.terms import Route, Term
 
 _SHARED = 3  # from so many terms on, their common product of propagators is formed once
 
@@ -17,6 +17,7 @@ _SHARED = 3  # from so many terms on, their common product of propagators is for
 @dataclass
 class Function:
     contraction: Contraction
+    measurement: Measurement
     name: str
     parameters: list[str]
     products: dict[str, str] = field(default_factory=dict)
@@ -25,25 +26,25 @@ class Function:
 
 
 class Module:
-    def __init__(self, contractions: list[Contraction], names: Names) -> None:
+    def __init__(self, contractions: list[Contraction], plan: Plan, names: Names) -> None:
         self._names = names
         self.matrices: dict[str, str] = {}
         self.ends: dict[str, dict[str, str]] = {}
         self.imports: set[str] = set()
-        self.functions = [self._function(contraction) for contraction in contractions]
+        self.functions = [self._function(contraction, plan[contraction.measurement]) for contraction in contractions]
 
-    def _function(self, contraction: Contraction) -> Function:
+    def _function(self, contraction: Contraction, m: Measurement) -> Function:
         names = self._names
-        function = Function(contraction, names.contraction(contraction), list(map(names.propagator, contraction.reads)))
-        terms = [part for row in contraction.rows.values() for part in row if isinstance(part, Term)]
+        function = Function(contraction, m, names.function(contraction), [names[S] for S in contraction.propagators])
+        terms = [part for part in contraction.parts if isinstance(part, Term)]
         uses = Counter(_product(term) for term in terms if 0 < len(term.spins) <= 2 and not term.open)
         shared = {}
         for n, product in enumerate(product for product, count in uses.items() if count >= _SHARED):
             shared[product] = names.of(("product", n), "product")
             function.products[shared[product]] = self._einsum(product)
 
-        labels = [""] if contraction.is_source else row_labels(contraction.measurement)
-        for row, expression in contraction.rows.items():
+        labels = [""] if contraction.place == "source" else m.row_labels
+        for row, expression in contraction.rows:
             pieces = [(part.coefficient, self._part(part, function.name, shared)) for part in expression]
             function.rows.append((labels[row].replace("`", ""), signed_sum(pieces)))
         return function
@@ -63,8 +64,8 @@ class Module:
         lines = [self._line(line) for line, _ in term.lines]
         return f'einsum("{term.subscripts}", {", ".join(lines + self._matrices(term) + ["eps"] * len(term.epsilons))})'
 
-    def _line(self, line: Line) -> str:
-        return self._names.propagator(line.propagator) + ".conj()" * line.conjugate
+    def _line(self, line: Route) -> str:
+        return self._names[line.propagator] + ".conj()" * line.conjugate
 
     def _matrices(self, term: Term) -> list[str]:
         for spin, _ in term.spins:

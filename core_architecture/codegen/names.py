@@ -3,79 +3,89 @@
 import builtins
 import itertools
 import keyword
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from core_architecture.codegen.notation import spin_name
-from core_architecture.codegen.steps import MASSES, Contraction, Stage
-from core_architecture.plan.fields import LinkSmearing, WilsonLine
-from core_architecture.plan.gamma import DIRECTIONS
-from core_architecture.plan.job import smearings_of
-from core_architecture.plan.measurements import Measurement
+from core_architecture.graph.contractions import Contraction
+from core_architecture.graph.node import Loop, Node, Number
+from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
-from core_architecture.wick.lines import Gaussian, Propagator
 from core_architecture.wick.spin import Spin
 
-# All that the templates spell out themselves.
-_RESERVED = """B End Contractor Job action_links boosted contractions contractor core current_links custom determinants
-    einsum eps flow_history gamma gauge gauge_condition job latt_info momentum n p pair phase phases shifted solve
-    source sums t_seq unit_links wall_sum wave wilson_lines wilson_loops x0"""
+# What the templates and the nodes spell out themselves.
+_RESERVED = {"End", "Job", "contractions", "core", "custom", "determinants", "einsum", "eps", "gamma", "job"}
+_RESERVED |= {"latt_info", "p", "t_seq", "wave", *keyword.kwlist, *dir(builtins)}
+_LOOP_VARIABLES = {"gauge", "x0", "n", "sums"}
+_SUFFIXES = {"sink": "sinks", "current": "currents", "source": "source"}
 
 
 class Names:
-    def __init__(self, plan: Plan) -> None:
-        self._taken = {*_RESERVED.split(), *MASSES, *keyword.kwlist, *dir(builtins)}
-        self._given: dict[object, str] = {}
-        self._plan = plan
-        for m in plan.measurements:
-            self.measurement(m)
+    """This is the `Code` that nodes write with. Loops that stand side by side use the same names again."""
 
-    def of(self, thing: object, wanted: str) -> str:
+    def __init__(self, plan: Plan, ensemble: Ensemble) -> None:
+        self.ensemble = ensemble
+        self.users: Sequence[Measurement] = plan.measurements
+        self.imports: dict[str, set[str]] = defaultdict(set)
+        self._given: dict[object, str] = {}
+        self._namesakes: dict[str, Contraction] = {}
+        self._holders: dict[str, list[Loop | None]] = defaultdict(list)
+        for m in plan.measurements:
+            self.of(m.name, m.name)
+
+    def __getitem__(self, thing: Node | Number | Contraction | Measurement) -> str:
+        if isinstance(thing, Measurement):
+            return self._given[thing.name]
+        if isinstance(thing, Number):
+            owner = next(m for m in self.users if Number.of(m, thing.key) == thing)
+            return f"{self[owner]}.{thing.key}"
+        if isinstance(thing, Contraction):
+            self.use("contractions")
+            return f"contractions.{self.function(thing)}"
+        if thing.inline:
+            (expression,) = thing.lines(self)
+            return expression
         if thing not in self._given:
-            candidates = itertools.chain([wanted], (f"{wanted}_{n}" for n in itertools.count(2)))
-            self._given[thing] = next(name for name in candidates if name not in self._taken)
-            self._taken.add(self._given[thing])
+            wanted = thing.variable(self)
+            self._given[thing] = wanted if wanted in _LOOP_VARIABLES else self._claim(wanted, thing.loop)
         return self._given[thing]
 
-    def measurement(self, m: Measurement | str) -> str:
-        name = m if isinstance(m, str) else m.name
-        return self.of(("measurement", name), name)
+    def listed(self) -> str:
+        return ", ".join(self[m] for m in self.users)
 
-    def contraction(self, contraction: Contraction) -> str:
-        name = self.measurement(contraction.measurement)
-        if contraction.sequential is None:
+    def use(self, dotted: str) -> str:
+        module, _, name = dotted.rpartition(".")
+        alias = name if name in _RESERVED else self.of(("import", dotted), name)
+        self.imports[module].add(name if alias == name else f"{name} as {alias}")
+        return alias
+
+    def of(self, thing: object, wanted: str) -> str:
+        """A name that nothing else in the bundle has."""
+        if thing not in self._given:
+            self._given[thing] = self._claim(wanted, None)
+        return self._given[thing]
+
+    def function(self, contraction: Contraction) -> str:
+        """A measurement's first contraction at the sink takes its name, which contractions.py has no other use for."""
+        name = self._given[contraction.measurement]
+        if contraction.place == "sink" and self._namesakes.setdefault(name, contraction) == contraction:
             return name
-        return self.of(contraction, f"{name}_{'source' if contraction.is_source else 'currents'}")
-
-    def propagator(self, S: Propagator) -> str:
-        parent = self.propagator(S.parent) if S.parent else ""
-        wanted = {
-            "source": "smeared_source",
-            "forward": f"S_{S.mass[:1]}",
-            "sequential": "X",
-            "smeared": f"{parent}_smeared",
-            "walled": f"{parent}_wall",
-            "displaced": f"W{parent}",
-            "shifted": f"D{DIRECTIONS[S.shift or 0]}_{parent}",
-        }
-        return self.of(("propagator", S), wanted[S.kind])
-
-    def width_and_steps(self, gaussian: Gaussian, end: str, users: list[str]) -> str:
-        """Where job.json gives them, for the source or the sink."""
-        return next(
-            f"{self.measurement(m)}.{end}_smearing"
-            for m in self._plan.measurements
-            if m.name in users
-            and (own := smearings_of(m).get(end))
-            and (own.width, own.steps) == (gaussian.width, gaussian.steps)
-        )
+        return self.of(contraction, f"{name}_{_SUFFIXES[contraction.place]}")
 
     def spin(self, spin: Spin) -> str:
         return self.of(("spin", spin), spin_name(spin))
 
-    def links(self, smearing: LinkSmearing | None) -> str:
-        return self.of(smearing, f"{smearing.kind}_links") if smearing else "gauge"
+    def _claim(self, wanted: str, loop: Loop | None) -> str:
+        name = next(name for name in _spellings(wanted) if self._is_free(name, loop))
+        self._holders[name].append(loop)
+        return name
 
-    def line_links(self, line: WilsonLine) -> str:
-        return "unit_links" if line.unit else self.links(line.links)
+    def _is_free(self, name: str, loop: Loop | None) -> bool:
+        if name in _RESERVED or name in _LOOP_VARIABLES:
+            return False
+        return all(loop and holder and holder != loop and holder.depth == loop.depth for holder in self._holders[name])
 
-    def stage(self, stage: Stage) -> str:
-        return self.of(stage, f"measure_in_{stage.gauge_fixing.gauge}_gauge" if stage.gauge_fixing else "measure")
+
+def _spellings(wanted: str) -> Iterator[str]:
+    return itertools.chain([wanted], (f"{wanted}_{n}" for n in itertools.count(2)))

@@ -6,7 +6,7 @@ from functools import partial
 
 from pydantic import Field
 
-from core_architecture import codegen
+from core_architecture import physics
 from core_architecture.errors import Failure, LqcdError, Refusal
 from core_architecture.executor.answers import Cannot, read_code
 from core_architecture.executor.checks import Checks, check
@@ -30,7 +30,7 @@ class Critique(Model):
 
 
 def generate(
-    run: RunFolder, program: codegen.Program, layout: Layout, context: Context, rehearse: bool = True
+    run: RunFolder, program: physics.Program, layout: Layout, context: Context, rehearse: bool = True
 ) -> Checks:
     """Writes job/, keeping each file whose task is unchanged. After a Failure the model's last draft is in job/."""
     bench = Workbench(run, program, layout)
@@ -56,14 +56,14 @@ def generate(
     return agent.mend(checks) if written and context.client.available and not settled else checks.require()
 
 
-def revise(run: RunFolder, program: codegen.Program, layout: Layout, context: Context, feedback: str) -> Checks:
+def revise(run: RunFolder, program: physics.Program, layout: Layout, context: Context, feedback: str) -> Checks:
     """Has a model change the code as the user asks. If that fails, the earlier code is put back."""
     if not 0 < len(feedback := feedback.strip()) <= MAX_FEEDBACK:
         raise Refusal(f"The feedback has {len(feedback):,} characters.", f"Say it in 1 to {MAX_FEEDBACK:,}.")
     return _rewrite(Workbench(run, program, layout), context, feedback=feedback)
 
 
-def repair(run: RunFolder, program: codegen.Program, layout: Layout, context: Context, log: str) -> Checks:
+def repair(run: RunFolder, program: physics.Program, layout: Layout, context: Context, log: str) -> Checks:
     """Has a model mend the code after a failed test job. If that fails, the earlier code is put back."""
     return _rewrite(Workbench(run, program, layout), context, log=log[-MAX_FEEDBACK:])
 
@@ -105,7 +105,7 @@ class _Agent:
 
     def work(self, opening: str, required: list[str], problems: str = "") -> Checks:
         bench, context = self.bench, self.context
-        task = " ".join(["PyQUDA", bench.program.plan.request, self.feedback, *(m.description for m in bench.steps)])
+        task = " ".join(["PyQUDA", bench.program.plan.request, self.feedback, *(m.definition for m in bench.steps)])
         system = self._prompt("executor.md", skills=select_skills("executor", task), imports=MODELS_MAY_IMPORT)
         writer = Conversation(context.client, "executor", system, executor_tools(bench))
         message = self._prompt(opening, required=required, problems=problems)

@@ -11,7 +11,6 @@ from core_architecture.executor import static
 from core_architecture.executor.context import Context
 from core_architecture.executor.sandbox import Sandbox, guard
 from core_architecture.llm.replies import printable
-from core_architecture.plan.measurements import Custom
 from core_architecture.store import RunFolder
 from core_architecture.store.authorship import MAIN, read_authorship
 
@@ -74,7 +73,7 @@ def void_rehearsal(run: RunFolder) -> None:
 
 def check(run: RunFolder, context: Context, rehearse: bool = True) -> Checks:
     """Calls no model, and changes no code."""
-    steps = [m.name for m in run.plan().measurements if isinstance(m, Custom)]
+    steps = [m.name for m in run.plan().custom_steps]
     if not (run.job / MAIN).is_file():
         raise Refusal(f"{run.job} holds no {MAIN}.", f"Run again with --run-dir {run.path} to have it written.")
     authorship = read_authorship(run)

@@ -15,7 +15,7 @@ from core_architecture.cpu import launch
 from core_architecture.errors import Refusal
 from core_architecture.executor.context import Context, SandboxSettings
 from core_architecture.plan.documents import read_text
-from core_architecture.plan.fingerprint import digest
+from core_architecture.plan.identity import digest
 from core_architecture.runtime.provenance import VERDICTS
 from core_architecture.store import RunFolder
 from core_architecture.store.authorship import read_authorship, update_authorship

@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from core_architecture import codegen, runtime
+from core_architecture import physics, runtime
 from core_architecture.errors import Refusal
 from core_architecture.executor.static import table
 from core_architecture.executor.workbench import Workbench
 from core_architecture.llm import Tool
 from core_architecture.llm.skills import list_skills, read_skill
 from core_architecture.plan.documents import read_text, suggest
-from core_architecture.plan.measurements import Correlator
 from core_architecture.store.authorship import MAIN
 
 
@@ -28,7 +27,7 @@ def executor_tools(bench: Workbench) -> list[Tool]:
     def wick_terms(measurement: str) -> str:
         if (m := measurements.get(measurement)) is None:
             raise Refusal(f"The plan has no measurement `{measurement}`.", suggest(measurement, measurements))
-        return "\n".join([codegen.formula(m), *(codegen.wick_terms(m) if isinstance(m, Correlator) else [])])
+        return "\n".join([m.formula, *physics.wick_terms(bench.program)[m.name]])
 
     return [
         Tool(

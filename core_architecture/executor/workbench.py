@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from core_architecture import __version__, codegen
+from core_architecture import __version__, codegen, physics
 from core_architecture.executor.checks import void_rehearsal
 from core_architecture.plan.documents import read_text
-from core_architecture.plan.fingerprint import digest
+from core_architecture.plan.identity import digest
 from core_architecture.plan.job import Layout
-from core_architecture.plan.measurements import Custom
 from core_architecture.store import RunFolder
 from core_architecture.store.authorship import CUSTOM, Origin, read_authorship, update_authorship
 from core_architecture.store.drafts import drafts_of, move_to_drafts
@@ -24,9 +23,9 @@ class Source(NamedTuple):
 
 
 class Workbench:
-    def __init__(self, run: RunFolder, program: codegen.Program, layout: Layout) -> None:
+    def __init__(self, run: RunFolder, program: physics.Program, layout: Layout) -> None:
         self.run, self.program, self.layout = run, program, layout
-        self.steps = [m for m in program.plan.measurements if isinstance(m, Custom)]
+        self.steps = program.plan.custom_steps
         code, runtime = codegen.render_code(program), codegen.runtime_code()
         self.compiled = {name: Source(text) for name, text in (code | runtime).items()}
         of_plan, of_release = digest([__version__, code]), digest(runtime)

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from core_architecture import codegen
 from core_architecture.cluster import scripts
 from core_architecture.cluster.jobs import refuse_if_busy
 from core_architecture.cluster.local import check_size
@@ -136,7 +135,7 @@ def _describe(session: Session, run: Run) -> None:
     user.tell(f"Plan: {run.folder.summary_file}, for {run.scope} ({' x '.join(map(str, run.ensemble.dims))})")
     if not user.attended:
         for measurement in program.plan.measurements:
-            user.tell(f"  {measurement.name}: {codegen.formula(measurement)}")
+            user.tell(f"  {measurement.name}: {measurement.formula}")
         if run.is_spread:
             user.tell(run.sizing.text())
         for warning in program.warnings:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from core_architecture import codegen, planner
+from core_architecture import physics, planner
 from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.sizing import size
 from core_architecture.errors import LqcdError, Refusal
@@ -64,7 +64,7 @@ class Planning:
             plan = plan.model_copy(update={"configs": None})
         ensemble = with_measured_configs(folder, self.ensemble(plan.ensemble, self.configs or plan.configs))
         with self.session.stage("compile", "Compiling"):
-            program = codegen.compile_plan(plan, ensemble)
+            program = physics.compile_plan(plan, ensemble)
         check_extension(folder, plan, program.ensemble)
         return Run(folder, program, ensemble, cluster, size(program, cluster))
 
@@ -76,7 +76,7 @@ class Planning:
             if new and user.attended:
                 run.save()
             question = f"{run.sizing.text()}\n{_QUESTION}" if run.is_spread else _QUESTION
-            documents = [] if run is shown else [codegen.summarize(run.program)]
+            documents = [] if run is shown else [physics.summarize(run.program)]
             decision, shown = user.decide(Checkpoint(question, documents=documents)), run
             if decision.action == "quit":
                 raise Declined

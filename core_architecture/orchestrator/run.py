@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from core_architecture import codegen
+from core_architecture import physics
 from core_architecture.cluster.consent import bundle_digest
 from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.sizing import Sizing
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import Model, dump_yaml, read_text, read_yaml, validate
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.fingerprint import digest
+from core_architecture.plan.identity import digest
 from core_architecture.store import RunFolder, write_atomically
 from core_architecture.text import counted
 
@@ -32,7 +32,7 @@ class Progress(Model):
 @dataclass(frozen=True)
 class Run:
     folder: RunFolder
-    program: codegen.Program
+    program: physics.Program
     ensemble: Ensemble
     """Without the plan's own quark masses, which `program.ensemble` has."""
     cluster: Cluster
@@ -55,7 +55,7 @@ class Run:
         self.folder.save(plan, self.program.ensemble, cluster, notes if plan.quarks else {})
         if typed:
             write_atomically(path, typed)
-        write_atomically(self.folder.summary_file, codegen.summarize(self.program))
+        write_atomically(self.folder.summary_file, physics.summarize(self.program))
 
     def replaces_plan(self) -> bool:
         """Whether the folder's plan.yaml says something else, or can't be read."""

@@ -30,7 +30,7 @@ def dressing(end: Source | Sink) -> tuple[str, Smearing | None]:
 
 
 def is_local(end: Source | Sink) -> bool:
-    return dressing(end) == ("point", None)
+    return end.local and end.smearing is None
 
 
 def current_of(text: str) -> str | None:

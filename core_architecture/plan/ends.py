@@ -9,11 +9,15 @@ from pydantic import AfterValidator, Discriminator, Field, PositiveInt, Tag
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import Model
 from core_architecture.plan.fields import Smearing
+from core_architecture.plan.identity import Identity, identity_of, operator_identity
+from core_architecture.plan.kinds.point import POINT
+from core_architecture.plan.kinds.wall import WALL
 from core_architecture.plan.language import parse_operator, parse_spin, tidy
+from core_architecture.plan.shape import ORIGIN, Site
 
 MAX_SOURCES = 4096
-Site = tuple[int, int, int, int]
-ORIGIN: Site = (0, 0, 0, 0)
+SHAPES = {shape.name: shape for shape in (POINT, WALL)}
+ShapeName = Literal["point", "wall"]
 
 
 def _readable_by(parse: Any) -> AfterValidator:
@@ -39,12 +43,18 @@ class Grid(Model):
     """How many along x, y, z and t. Each must divide the lattice's side."""
     origin: Site = ORIGIN
 
+    def identity(self) -> Identity:
+        return {"grid": self.grid, "origin": self.origin}
+
 
 class RandomSites(Model):
     """Distinct random sources. A larger set begins with the smaller one."""
 
     random: int = Field(ge=1, le=MAX_SOURCES)
     seed: int = 0
+
+    def identity(self) -> Identity:
+        return {"random": self.random, "seed": self.seed}
 
 
 def _form(value: Any) -> str:
@@ -65,12 +75,36 @@ Positions = Annotated[
 class Placement(Model):
     """Where and how the quarks start."""
 
-    shape: Literal["point", "wall"] = "point"
+    shape: ShapeName = "point"
     positions: Positions = [ORIGIN]
     """(x, y, z, t). A wall's position is (0, 0, 0, t)."""
     shift_seed: int | None = None
     """If set, all positions move together by a random vector that depends on this seed and on the configuration."""
     smearing: Smearing | None = None
+
+    @property
+    def local(self) -> bool:
+        return SHAPES[self.shape].local
+
+    def room(self, dims: Site) -> Site:
+        return SHAPES[self.shape].room(dims)
+
+    def identity(self) -> Identity:
+        positions = self.positions if isinstance(self.positions, list) else self.positions.identity()
+        where = {"positions": positions, "shift_seed": self.shift_seed}
+        return {"shape": self.shape, **where, "smearing": identity_of(self.smearing)}
+
+    def parameters(self) -> dict[str, Any]:
+        return {"shape": self.shape, "shift_seed": self.shift_seed, **smearing_parameters("source", self.smearing)}
+
+    def samples(self, dims: Site) -> list[tuple[int | None, Site]]:
+        """Equal positions that move differently are different sources."""
+        return [(self.shift_seed, site) for site in self.sites(dims)]
+
+    def check(self, dims: Site) -> None:
+        sites = self.sites(dims)
+        if len(set(sites)) < len(sites):
+            raise Refusal("A source position stands twice.", "List each once.")
 
     def sites(self, dims: Site) -> list[Site]:
         """The positions on a lattice, before any shift with the configuration."""
@@ -79,15 +113,15 @@ class Placement(Model):
         elif isinstance(self.positions, Grid):
             sites, given = _grid_sites(self.positions, dims), [self.positions.origin]
         else:
-            sites, given = _random_sites(self.positions, (1, 1, 1, dims[3]) if self.shape == "wall" else dims), []
+            sites, given = _random_sites(self.positions, self.room(dims)), []
         for site in given:
             if not all(0 <= x < size for x, size in zip(site, dims, strict=True)):
                 raise Refusal(
                     f"The source {site} lies outside the {' x '.join(map(str, dims))} lattice.",
                     f"Give (x, y, z, t) from (0, 0, 0, 0) to {tuple(size - 1 for size in dims)}.",
                 )
-        if self.shape == "wall" and any(site[:3] != (0, 0, 0) for site in sites):
-            raise Refusal("A wall source has no spatial position.", "Give its position as (0, 0, 0, t).")
+        if not self.local and any(site[:3] != (0, 0, 0) for site in sites):
+            raise Refusal(f"A {self.shape} source has no spatial position.", "Give its position as (0, 0, 0, t).")
         return sites
 
 
@@ -95,11 +129,26 @@ class Source(Placement):
     operators: Operators
     """Written as they annihilate the hadron, like the sink's; the conjugate is taken for you."""
 
+    def identity(self) -> Identity:
+        return super().identity() | {"operators": list(map(operator_identity, self.operators))}
+
 
 class Sink(Model):
     operators: Operators
-    shape: Literal["point", "wall"] = "point"
+    shape: ShapeName = "point"
     smearing: Smearing | None = None
+
+    @property
+    def local(self) -> bool:
+        return SHAPES[self.shape].local
+
+    def identity(self) -> Identity:
+        operators = list(map(operator_identity, self.operators))
+        return {"operators": operators, "shape": self.shape, "smearing": identity_of(self.smearing)}
+
+
+def smearing_parameters(end: str, smearing: Smearing | None) -> dict[str, Any]:
+    return {f"{end}_smearing": [smearing.width, smearing.steps]} if smearing else {}
 
 
 def _grid_sites(grid: Grid, dims: Site) -> list[Site]:

@@ -11,7 +11,8 @@ from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, field_v
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import Model, read_yaml, validate
 from core_architecture.plan.fields import LinkSmearing
-from core_architecture.plan.measurements import Mass
+from core_architecture.plan.identity import Identity, identity_of
+from core_architecture.plan.operators import Mass
 
 MAX_CONFIGS = 1_000_000
 HEAVY = ("charm", "bottom")
@@ -59,6 +60,9 @@ class Action(Model):
     mass: float
     csw: float
     tolerance: float
+
+    def identity(self) -> Identity:
+        return {"mass": self.mass, "csw": self.csw, "tolerance": self.tolerance}
 
 
 def parse_configs(spec: Any) -> list[str]:
@@ -139,6 +143,13 @@ class Ensemble(Model):
                 )
         tolerance = quark.tolerance or self.tolerance or (1e-14 if flavour in HEAVY else 1e-12)
         return Action(mass=quark.bare_mass, csw=csw, tolerance=tolerance)
+
+    def identity(self, quarks: list[str]) -> Identity:
+        """All of it that decides the numbers of a measurement with these quarks, but for the gauge files."""
+        lattice: Identity = {"dims": self.dims}
+        if quarks:
+            lattice |= {"t_boundary": self.t_boundary, "link_smearing": identity_of(self.link_smearing)}
+        return lattice | {quark: self.action(quark).identity() for quark in quarks}
 
     def with_quarks(self, overrides: dict[Mass, Quark]) -> Ensemble:
         masses = dict(self.masses)

@@ -6,8 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Discriminator, Field, Tag
 
+from core_architecture.errors import Refusal
 from core_architecture.plan.documents import Model, kind_of
 from core_architecture.plan.gamma import DIRECTIONS
+from core_architecture.plan.identity import Identity, identity_of
 
 MAX_PATH = 512
 Weight = Annotated[float, Field(ge=0, le=1)]
@@ -20,10 +22,22 @@ class _LinkSmearing(Model):
     steps: int = Field(1, ge=1, le=1000)
     directions: Literal["all", "spatial"] = "all"
 
+    @property
+    def weights(self) -> dict[str, float]:
+        """In the order that PyQUDA takes them."""
+        raise NotImplementedError
+
+    def identity(self) -> Identity:
+        return {"kind": self.kind, "steps": self.steps, "directions": self.directions, **self.weights}
+
 
 class Stout(_LinkSmearing):
     kind: Literal["stout"] = "stout"
     rho: Weight
+
+    @property
+    def weights(self) -> dict[str, float]:
+        return {"rho": self.rho}
 
 
 class Ape(_LinkSmearing):
@@ -31,12 +45,20 @@ class Ape(_LinkSmearing):
     alpha: Weight
     """The weight of the staples; the old link has 1 - alpha."""
 
+    @property
+    def weights(self) -> dict[str, float]:
+        return {"alpha": self.alpha}
+
 
 class Hyp(_LinkSmearing):
     kind: Literal["hyp"] = "hyp"
     alpha1: Weight = 0.75
     alpha2: Weight = 0.6
     alpha3: Weight = 0.3
+
+    @property
+    def weights(self) -> dict[str, float]:
+        return {"alpha1": self.alpha1, "alpha2": self.alpha2, "alpha3": self.alpha3}
 
 
 LinkSmearing = Annotated[
@@ -55,6 +77,17 @@ class Smearing(Model):
     boosts: dict[FieldName, Boost] = {}
     """Replaces `boost` for single fields of the operator as written."""
     links: LinkSmearing | None = None
+
+    def identity(self) -> Identity:
+        boosts = {"boost": self.boost, "boosts": dict(self.boosts)}
+        return {"width": self.width, "steps": self.steps, **boosts, "links": identity_of(self.links)}
+
+    def check(self) -> None:
+        if math.isclose(3 * self.width**2, 2 * self.steps):
+            raise Refusal(
+                f"PyQUDA divides by zero for a width of {self.width:g} in {self.steps} steps.",
+                "Take more steps than 1.5 width^2.",
+            )
 
     def boost_of(self, field: str) -> Boost:
         return self.boosts.get(field, self.boost)  # type: ignore[call-overload]
@@ -100,9 +133,31 @@ class WilsonLine(Model):
     unit: bool = False
     """W = 1, with no links. Only in a fixed gauge."""
 
+    def identity(self) -> Identity:
+        return {"paths": self.paths, "links": identity_of(self.links), "unit": self.unit}
+
+    def check(self, gauge: str | None) -> None:
+        """`gauge` is the one that the links are fixed to."""
+        if not self.unit:
+            return
+        if gauge is None:
+            raise Refusal(
+                "A displacement with no links averages to zero unless the gauge is fixed.",
+                "Ask for Coulomb or Landau gauge, or set `gauge_fixed` in the ensemble's file "
+                "if its fields already are.",
+            )
+        if gauge == "coulomb" and any(steps.count(3) != steps.count(7) for steps in map(path_steps, self.paths)):
+            raise Refusal(
+                "Coulomb gauge leaves each time slice free, so a displacement in time with no links is undefined.",
+                "Use Landau gauge, a spatial displacement, or a Wilson line.",
+            )
+
 
 class GaugeFixing(Model):
     gauge: Literal["coulomb", "landau"]
     tolerance: float = Field(1e-14, gt=0, lt=1)
     """On theta, the mean square of the gauge condition."""
     max_steps: int = Field(20000, ge=1, le=10_000_000)
+
+    def identity(self) -> Identity:
+        return {"gauge": self.gauge, "tolerance": self.tolerance}

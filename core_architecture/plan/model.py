@@ -7,9 +7,10 @@ from pathlib import Path
 
 from pydantic import Field, field_validator
 
+from core_architecture.errors import concerning
 from core_architecture.plan.documents import Model, read_yaml, validate
-from core_architecture.plan.ensemble import Quarks
-from core_architecture.plan.measurements import Measurement
+from core_architecture.plan.ensemble import Ensemble, Quarks
+from core_architecture.plan.registry import AnyMeasurement
 
 PLAN_VERSION = 1
 
@@ -24,7 +25,7 @@ class Plan(Model):
     """Such as 100:500:50, if the request names them."""
     quarks: Quarks = {}
     """Valence parameters that replace the ensemble's."""
-    measurements: list[Measurement] = Field(min_length=1, max_length=256)
+    measurements: list[AnyMeasurement] = Field(min_length=1, max_length=256)
 
     @field_validator("version")
     @classmethod
@@ -35,11 +36,24 @@ class Plan(Model):
 
     @field_validator("measurements")
     @classmethod
-    def _distinct_names(cls, measurements: list[Measurement]) -> list[Measurement]:
+    def _distinct_names(cls, measurements: list[AnyMeasurement]) -> list[AnyMeasurement]:
         name, count = Counter(measurement.name for measurement in measurements).most_common(1)[0]
         if count > 1:
             raise ValueError(f"two measurements are named `{name}`")
         return measurements
+
+    def __getitem__(self, name: str) -> AnyMeasurement:
+        return {m.name: m for m in self.measurements}[name]
+
+    @property
+    def custom_steps(self) -> list[AnyMeasurement]:
+        """Those that custom.py computes."""
+        return [m for m in self.measurements if m.own_code]
+
+    def check(self, ensemble: Ensemble) -> None:
+        for m in self.measurements:
+            with concerning(m.name):
+                m.check(ensemble)
 
 
 def read_plan(path: Path) -> Plan:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Literal
 
 from core_architecture.plan.gamma import Matrix
 
+Mass = Literal["light", "strange", "charm", "bottom"]
+QUARKS = ("light", "strange", "charm", "bottom")
 # u and d share a mass, and so a propagator.
 MASS_OF = {"u": "light", "d": "light", "s": "strange", "c": "charm", "b": "bottom"}
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from pydantic import Field, model_validator
 
-from core_architecture import codegen
+from core_architecture import physics
 from core_architecture.errors import Failure, Refusal
 from core_architecture.llm import Conversation
 from core_architecture.llm.replies import printable, read_json
@@ -85,7 +85,7 @@ class Planner:
             kept = f"The last draft is {DRAFT_FILE} in the run folder; check and mend it, and give it to --plan."
             raise Failure(error.cause, f"{error.mend} {kept}") from None
 
-    def _draft(self, planner: Conversation, message: str) -> codegen.Program:
+    def _draft(self, planner: Conversation, message: str) -> physics.Program:
         while isinstance(answer := planner.ask(message, self._read), Answer):
             if answer.refusal:
                 raise Refusal(f"The model finds that we can't do this: {answer.refusal}", answer.instead or "")
@@ -96,14 +96,14 @@ class Planner:
             message = self._prompt("answer.md", answer=reply)
         return answer
 
-    def _read(self, text: str) -> codegen.Program | Answer:
+    def _read(self, text: str) -> physics.Program | Answer:
         answer = read_json(Answer, text)
         if answer.plan is None:
             return answer
         plan = self.draft = answer.plan.model_copy(update={"request": self.request, **self._names(answer.plan)})
         check_measured_currents(plan)
         try:
-            return codegen.compile_plan(plan, self.context.ensemble(plan.ensemble))
+            return physics.compile_plan(plan, self.context.ensemble(plan.ensemble))
         except Refusal as error:
             raise Refusal(f"The compiler refuses the plan: {error}", self._prompt("refused.md")) from None
 
@@ -121,7 +121,7 @@ class Planner:
             )
         return {"ensemble": allowed[plan.ensemble.lower()] if plan.ensemble else usual, "configs": plan.configs or None}
 
-    def _criticise(self, program: codegen.Program, earlier: list[str]) -> list[str]:
+    def _criticise(self, program: physics.Program, earlier: list[str]) -> list[str]:
         """The critic starts afresh, so that the planner's reasoning can't lead it."""
         kinds = sorted({type(m).__name__ for m in program.plan.measurements})
         # Only a critic who knows every kind can tell that a custom step is needless.

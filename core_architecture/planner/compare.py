@@ -5,7 +5,7 @@ import difflib
 from core_architecture.plan.documents import dump_yaml
 from core_architecture.plan.ensemble import parse_configs
 from core_architecture.plan.fingerprint import meaning
-from core_architecture.plan.measurements import Measurement
+from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
 
 

@@ -5,24 +5,22 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
-from core_architecture import codegen
+from core_architecture import physics
 from core_architecture.plan import catalogue
-from core_architecture.plan.axes import stored_axes
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.language import parse_operator
-from core_architecture.plan.measurements import Correlator, Measurement, ThreePoint
+from core_architecture.plan.measurement import Measurement
 
 MAX_LISTED = 6
 
 
-def program_facts(program: codegen.Program) -> list[str]:
+def program_facts(program: physics.Program) -> list[str]:
     measurements, dims = program.plan.measurements, program.ensemble.dims
     facts = []
     for m in measurements:
-        axes = ", ".join(_axis(axis, labels) for axis, labels in stored_axes(m, dims).items())
-        facts.append(f"{m.name}: {codegen.formula(m):.500} Stored axes: {axes or 'none'}.")
-        if isinstance(m, ThreePoint):
-            facts.append(f"{m.name}: {_kinematics(m)}.")
+        axes = ", ".join(_axis(axis, labels) for axis, labels in m.stored_axes(dims).items())
+        facts.append(f"{m.name}: {m.formula:.500} Stored axes: {axes or 'none'}.")
+        facts += [f"{m.name}: {remark}." for remark in m.remarks()]
     return [
         *facts,
         *flavour_facts(measurements),
@@ -38,18 +36,10 @@ def _axis(name: str, labels: list[object]) -> str:
     return f"{name}={len(labels)}" + f" ({', '.join(map(str, shown))})" * derived
 
 
-def _kinematics(m: ThreePoint) -> str:
-    """A plan gives the source's momentum only as p - q, whose sign is easily misread."""
-    pairs = itertools.islice(itertools.product(m.momenta, m.transfers), MAX_LISTED)
-    shown = [f"source {tuple(a - b for a, b in zip(p, q, strict=True))} -> sink {p}" for p, q in pairs]
-    return f"the momenta are {'; '.join(shown)}" + "; ..." * (len(m.momenta) * len(m.transfers) > MAX_LISTED)
-
-
 def flavour_facts(measurements: Sequence[Measurement]) -> list[str]:
     """Tells a hadron from its antiparticle and from its namesakes, which is the easiest thing to get wrong."""
-    ends = [end for m in measurements if isinstance(m, Correlator) for end in (m.source, m.sink)]
     by_content = defaultdict(list)
-    for operator in dict.fromkeys(operator for end in ends for operator in end.operators):
+    for operator in dict.fromkeys(itertools.chain(*(m.operators for m in measurements))):
         by_content[_content(operator)].append(f"`{operator}`")
     facts = []
     for content, operators in by_content.items():

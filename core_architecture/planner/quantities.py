@@ -5,7 +5,7 @@ from typing import cast
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.currents import axial_sinks, dressing, is_local, names_a_matrix_element
-from core_architecture.plan.measurements import TwoPoint
+from core_architecture.plan.kinds.two_point import TwoPoint
 from core_architecture.plan.model import Plan
 
 PCAC = re.compile(r"\b(pcac|awi)\b|axial ward identity( quark)? mass", re.IGNORECASE)
@@ -20,7 +20,7 @@ def check_measured_currents(plan: Plan) -> None:
 
 
 def _two_points(plan: Plan) -> list[TwoPoint]:
-    return cast(list[TwoPoint], [m for m in plan.measurements if hasattr(m, "sink") and not hasattr(m, "currents")])
+    return cast(list[TwoPoint], [m for m in plan.measurements if m.operators and not m.insertions])
 
 
 def _check_overlaps(two_points: list[TwoPoint]) -> None:

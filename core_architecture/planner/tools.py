@@ -3,14 +3,21 @@
 import json
 from functools import partial
 
-from core_architecture import codegen
+from core_architecture import physics
 from core_architecture.llm import Client, Tool
 from core_architecture.llm.skills import list_skills, read_skill
 from core_architecture.plan import catalogue
+from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.documents import validate
+from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.kinds.three_point import ThreePoint
+from core_architecture.plan.kinds.two_point import TwoPoint
 from core_architecture.plan.language import parse_operator
-from core_architecture.plan.measurements import Correlator, ThreePoint, TwoPoint
+from core_architecture.plan.model import Plan
+from core_architecture.plan.operators import QUARKS
 from core_architecture.planner.facts import flavour_facts
+
+_ANY_LATTICE = Ensemble(name="any", dims=(8, 8, 8, 8), csw=0, masses=dict.fromkeys(QUARKS, 0), gauge_file="none")
 
 
 def planner_tools(client: Client) -> list[Tool]:
@@ -49,7 +56,8 @@ def try_operator(source: str, sink: str = "", current: str = "") -> str:
         if current
         else validate(TwoPoint, fields, "The correlator")
     )
-    return "\n".join([*flavour_facts([trial]), *codegen.wick_terms(trial)])
+    program = physics.compile_plan(Plan(measurements=[trial]), _ANY_LATTICE)
+    return "\n".join([*flavour_facts([trial]), *physics.wick_terms(program)[trial.name]])
 
 
 def _search(client: Client, query: str) -> str:

@@ -13,12 +13,17 @@ class Measurement:
         self.name, self.entry = name, entry
         self.axes: dict[str, list[Any]] = entry["axes"]
         self.momenta, self.transfers, self.t_seq = self.axes.get("p"), self.axes.get("q"), self.axes.get("t_seq")
-        self.R, self.T, self.observables = self.axes.get("R"), self.axes.get("T"), self.axes.get("observable")
-        self.paths, self.planes = entry.get("paths"), entry.get("planes")
+        self.observables, self.paths = self.axes.get("observable"), entry.get("paths")
         self.source_smearing, self.sink_smearing = entry.get("source_smearing"), entry.get("sink_smearing")
-        self.step, self.steps = entry.get("step"), entry.get("steps")
         self.pending: list[Site] = []
         self._sums: np.ndarray | None = None
+
+    def __getattr__(self, key: str) -> Any:
+        """Any other number of its entry, or the labels of an axis: `flow.step`, `loop.R`."""
+        numbers = self.__dict__.get("entry", {}) | self.__dict__.get("axes", {})
+        if key not in numbers:
+            raise AttributeError(f"job.json gives `{self.name}` no `{key}`")
+        return numbers[key]
 
     def add(
         self,

@@ -55,7 +55,7 @@ def check_extension(folder: RunFolder, plan: Plan, ensemble: Ensemble) -> None:
             if name not in wanted:
                 raise Refusal(f"{holds} of `{name}`, which this plan lacks.", _MEND)
             if stored.attrs["fingerprint"] != wanted[name]["fingerprint"]:
-                what = "code in custom.py" if wanted[name]["kind"] == "custom" else "operators"
+                what = "code in custom.py" if plan[name].own_code else "operators"
                 raise Refusal(f"{holds} of `{name}` with other {what}, kinematics, masses, action or tolerance.", _MEND)
             sources = positions_on(wanted[name], results.attrs["config"], ensemble.dims)
             for site in map(tuple, stored.attrs["source_positions"].tolist()):

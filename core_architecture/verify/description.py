@@ -31,7 +31,7 @@ def check_description(run: RunFolder, plan: Plan, ensemble: Ensemble) -> tuple[O
         return Outcome("failed", "It can't be read. Delete it and `resume`.", [repr(error)[:300]]), Layout()
 
     differences = dict(_differences(found, right, ()))
-    custom = [m.name for m in plan.measurements if m.kind == "custom"]
+    custom = [m.name for m in plan.custom_steps]
     renewable = {("measurements", name, "fingerprint") for name in custom} | {(key,) for key in _DERIVED}
     if problems := [f"`{'.'.join(keys)}` {text}" for keys, text in differences.items() if keys not in renewable]:
         return Outcome("failed", f"It differs from the plan and the ensemble. {_MEND}", problems), layout

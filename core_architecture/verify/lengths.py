@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterator
 
-from core_architecture.plan.ends import Site
 from core_architecture.plan.fields import MAX_PATH, path_steps, path_text
+from core_architecture.plan.shape import Site
 
 Legs = list[tuple[int, int]]  # (direction, length)
 

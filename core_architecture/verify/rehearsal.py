@@ -12,11 +12,9 @@ from typing import Any
 
 from core_architecture.cpu import launch, precompile
 from core_architecture.errors import Refusal
-from core_architecture.plan.checks import check_plan
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.gamma import DIRECTIONS
 from core_architecture.plan.job import Layout, describe_job
-from core_architecture.plan.measurements import Custom
 from core_architecture.plan.model import Plan
 from core_architecture.runtime.compare import EXPECTED_VERSION, compare
 from core_architecture.runtime.gauge import write_ildg
@@ -25,7 +23,7 @@ from core_architecture.runtime.results import ResultFileError, read_results
 from core_architecture.runtime.stamp import result_path
 from core_architecture.store import RunFolder, write_atomically
 from core_architecture.verify.description import check_description
-from core_architecture.verify.expected import from_reference, from_result, gauge_invariant, too_faint
+from core_architecture.verify.expected import from_reference, from_result, too_faint
 from core_architecture.verify.field import OTHER, ROTATED, ROUGH, tiny_fields
 from core_architecture.verify.process import Process, Wrap, start
 from core_architecture.verify.report import Check, Outcome, Report
@@ -42,7 +40,7 @@ def rehearse(run: RunFolder, wrap: Wrap | None = None) -> Report:
     """
     plan = run.plan()
     ensemble = run.ensemble().with_quarks(plan.quarks)
-    check_plan(plan, ensemble)
+    plan.check(ensemble)
     if not (run.job / "main.py").is_file():
         raise Refusal(f"{run.job} holds no main.py to rehearse.", "Resume the run to generate its code.")
 
@@ -77,10 +75,10 @@ class _Rehearsal:
     ) -> None:
         self.run, self.plan, self.ensemble, self.layout = run, plan, ensemble, layout
         self.scratch, self.wrap = scratch, wrap
-        self.custom = [m.name for m in plan.measurements if isinstance(m, Custom)]
+        self.custom = [m.name for m in plan.custom_steps]
         self.unverified = dict.fromkeys(self.custom, "No reference checks a custom step's numbers.")
-        self.verified = [m for m in plan.measurements if not isinstance(m, Custom)]
-        self.invariant = [m.name for m in plan.measurements if gauge_invariant(m)]
+        self.verified = [m for m in plan.measurements if not m.own_code]
+        self.invariant = [m.name for m in plan.measurements if m.is_gauge_invariant]
         self.fields = tiny_fields(ensemble)
         self.expected: dict[str, Any] = {}
 

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
-from core_architecture.plan.ends import Placement, Sink, Site
+from core_architecture.plan.correlator import AT_REST, Momentum
+from core_architecture.plan.ends import Placement, Sink
 from core_architecture.plan.fields import GaugeFixing, Smearing, WilsonLine
-from core_architecture.plan.measurements import AT_REST, Momentum
+from core_architecture.plan.shape import Site
 from core_architecture.verify import vectors
 from core_architecture.verify.lengths import length_pairs, short_paths
 
@@ -35,7 +36,7 @@ class Scale:
         seed = None
         if real.shift_seed is not None:
             seed, sites = vectors.before_shift(sites, self.dims)
-        if real.shape == "wall":
+        if not real.local:
             sites = [(0, 0, 0, site[3]) for site in sites]
         update = {"positions": sites, "shift_seed": seed, "smearing": self.smearing(real.smearing)}
         return real.model_copy(update=update)

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from core_architecture.plan.ensemble import Ensemble, Quark
-from core_architecture.plan.fingerprint import masses_of
-from core_architecture.plan.job import smearings_of
-from core_architecture.plan.measurements import Correlator, Custom, Flow, Measurement, ThreePoint, WilsonLoop
+from core_architecture.plan.kinds import kind_file
+from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
 from core_architecture.verify.field import ROUGH
 from core_architecture.verify.scale import Scale
@@ -17,14 +16,15 @@ from core_architecture.verify.vectors import tiny_dims
 
 _MASSES = {"light": 0.7, "strange": 0.9, "charm": 1.2, "bottom": 1.6}  # heavy, so that solves are quick
 _TOLERANCE = 1e-13
+_REFERENCE = f"{__package__}.reference"
 
 
 def shrink(plan: Plan, ensemble: Ensemble, grid: Sequence[int]) -> tuple[Plan, Ensemble]:
     """`ensemble` has the plan's quarks. The lattice can be halved in each direction that `grid` splits."""
-    smearings = [smearing for m in plan.measurements for smearing in smearings_of(m).values()]
+    smearings = [smearing for m in plan.measurements for smearing in m.smearings]
     boosts = [k for smearing in smearings for k in (smearing.boost, *smearing.boosts.values())]
     dims = tiny_dims(ensemble.dims, grid, boosts)
-    used = {mass for m in plan.measurements for mass in masses_of(m)}
+    used = {mass for m in plan.measurements for mass in m.quarks}
     tiny = Ensemble(
         name="rehearsal",
         dims=dims,
@@ -45,16 +45,7 @@ def shrink(plan: Plan, ensemble: Ensemble, grid: Sequence[int]) -> tuple[Plan, E
 
 def _scaled(m: Measurement, scale: Scale) -> Measurement:
     update: dict[str, Any] = {"gauge_fixing": scale.gauge_fixing(m.gauge_fixing)}
-    if isinstance(m, Correlator | Custom):
-        update["source"] = scale.source(m.source)
-    if isinstance(m, Correlator):
-        update |= {"sink": scale.sink(m.sink), "momenta": scale.momenta(m.momenta)}
-        update |= {"times": scale.times(m.times), "line": scale.line(m.line)}
-    if isinstance(m, ThreePoint):
-        update |= {"t_seq": scale.t_seq(m.t_seq), "transfers": scale.transfers(m.transfers)}
-    if isinstance(m, WilsonLoop):
-        update |= {"R": scale.lengths(m.R), "T": scale.lengths(m.T)}
-    if isinstance(m, Flow):
-        at = scale.flow_steps(m.measured_steps)
-        update |= {"at": at, "steps": max(at)}
+    reference = kind_file(_REFERENCE, m.kind)
+    if hasattr(reference, "shrink"):
+        update |= reference.shrink(m, scale)
     return m.model_copy(update=update)

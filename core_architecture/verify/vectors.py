@@ -12,9 +12,9 @@ from functools import cache
 
 import numpy as np
 
-from core_architecture.plan.ends import Site
+from core_architecture.plan.correlator import Momentum
 from core_architecture.plan.fields import Boost
-from core_architecture.plan.measurements import Momentum
+from core_architecture.plan.shape import Site
 from core_architecture.runtime.positions import shift
 from core_architecture.verify.field import ROTATED, ROUGH
 

@@ -1,5 +1,10 @@
-"""Wick's theorem for operators at a point: <f1 .. fn  fn'^dag .. f1'^dag> = sum_pi sgn(pi) prod_k <f_k f'_pi(k)^dag>.
+"""Wick's theorem: <O_1 .. O_n> = sum over pairings of (sign) prod <q(end) qbar(start)>, with <q qbar> = S.
 
-A quark gives the line S gt, and by g5-hermiticity an antiquark gives g5 conj(S) gt g5, with S = S(x, x0). Each kind
-of field, such as u or dbar, meets only its own conjugate at the other end, which leaves exactly the connected terms.
+    vertex.py        an operator as a constant tensor, with a slot for each quark field
+    diagrams.py      the pairings among any number of vertices, as lines: a flavour, from, to
+    networks.py      a diagram as a tensor network, once each of its lines has been supplied with a propagator
+    determinants.py  all diagrams between two vertices at once
+    expansion.py     the shorter of the two, between a source and a sink
+
+A propagator is any value that can be hashed. Nothing here knows how one is made.
 """

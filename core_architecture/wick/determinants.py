@@ -14,16 +14,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core_architecture.errors import Refusal
-from core_architecture.plan.gamma import G5, ONE, Matrix
-from core_architecture.wick.lines import FIELDS, Line, Propagator, is_antiquark
-from core_architecture.wick.permutations import Opening, spectators
+from core_architecture.plan.gamma import G5, GT, ONE, Matrix
 from core_architecture.wick.spin import NEGLIGIBLE, row_basis, snapped
-from core_architecture.wick.vertex import OPEN, Vertex, parity
+from core_architecture.wick.terms import Propagator, Route
+from core_architecture.wick.vertex import FIELDS, OPEN, Vertex, is_antiquark, parity
 
 MAX_PRODUCTS = 1_000_000  # in one step of an operator's expansion
 MAX_MINORS = 60_000  # pairs of monomials, on each site
 _SIZE = 12  # a monomial is a set of bits: 12 (kind of field) + 3 (spin) + colour
 Polynomial = dict[tuple[int, int], complex]  # by (r, monomial)
+Opening = tuple[str, str]
+"""The sink's field and the source's, as written, that a current joins."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class End:
 @dataclass(frozen=True, eq=False)
 class Determinant:
     coefficient: complex
-    lines: tuple[Line, ...]
+    lines: tuple[Route, ...]
     sink: End
     source: End
 
@@ -63,7 +64,12 @@ def determinants(
     opening: Opening | None,
     most_minors: int = MAX_MINORS,
 ) -> Iterator[Determinant]:
-    """One for each content of fields that the ends share. The arguments are as in `permutations.pairings`."""
+    """One for each content of fields that the ends share. `propagators` has one for each of FIELDS.
+
+    A quark's line is S gt, and an antiquark's g5 conj(S) gt g5. With an opening, this is a sequential source.
+    """
+    sinks = [_folded(vertex, ONE, G5) for vertex in sinks]
+    sources = [_folded(vertex.conj(), GT, G5 @ GT) for vertex in sources]
     at_sink, at_source = opening or (None, None)
     conjugate = at_sink is not None and not is_antiquark(at_sink)
     if conjugate:
@@ -75,9 +81,9 @@ def determinants(
     left, rank = np.zeros((4, 4), complex), len(pivots)
     left[:, :rank] = join[:, pivots]
     outer = left, np.vstack([right, np.zeros((4 - rank, 4))]).T
-    for content in dict.fromkeys(spectators(vertex, at_sink) for vertex in sinks):
+    for content in dict.fromkeys(_spectators(vertex, at_sink) for vertex in sinks):
         groups = [
-            [vertex.times({OPEN: matrix}) for vertex in vertices if spectators(vertex, field) == content]
+            [vertex.times({OPEN: matrix}) for vertex in vertices if _spectators(vertex, field) == content]
             for vertices, field, matrix in zip((sinks, sources), (at_sink, at_source), outer, strict=True)
         ]
         if min(content) < 0 or not groups[1]:
@@ -85,10 +91,20 @@ def determinants(
         sink, source = _end(groups[0], content, at_sink, G5), _end(groups[1], content, at_source, ONE)
         if sink.weights and source.weights:
             kinds = [k for k, count in enumerate(content) if count]
-            lines = tuple(Line(propagators[k], is_antiquark(FIELDS[k]) != conjugate) for k in kinds)
+            lines = tuple(Route(propagators[k], is_antiquark(FIELDS[k]) != conjugate) for k in kinds)
             determinant = Determinant(1, lines, sink, source)
             _bound(determinant.minors, most_minors)
             yield determinant
+
+
+def _folded(vertex: Vertex, quark: Matrix, antiquark: Matrix) -> Vertex:
+    """With the lines' own gamma matrices, so that each slot meets a bare S or conj(S)."""
+    return vertex.times({slot: antiquark if is_antiquark(f) else quark for slot, f in enumerate(vertex.fields)})
+
+
+def _spectators(vertex: Vertex, field: str | None) -> tuple[int, ...]:
+    """How many of each of FIELDS are left without this one; -1 if it is missing."""
+    return tuple(vertex.fields.count(name) - (name == field) for name in FIELDS)
 
 
 def _bound(size: int, limit: int) -> None:

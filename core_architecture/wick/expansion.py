@@ -1,5 +1,8 @@
-"""From the operators at the two ends to what must be evaluated on each site."""
+"""<O_sink O_source^dag> on each site, whole or with the line cut that a current breaks. Connected terms only."""
 
+from __future__ import annotations
+
+import itertools
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,47 +10,37 @@ from typing import NamedTuple
 from core_architecture.errors import Refusal
 from core_architecture.plan.gamma import G_MU, GT, ONE, Matrix
 from core_architecture.plan.language import has_index, parse_operator, parse_spin
-from core_architecture.plan.measurements import Correlator, ThreePoint
-from core_architecture.plan.operators import Operator, Pair
-from core_architecture.wick.determinants import MAX_MINORS, Determinant, determinants
-from core_architecture.wick.lines import Propagator, propagators_of
-from core_architecture.wick.permutations import Opening, count_pairings, pairings
-from core_architecture.wick.terms import Term, merged
-from core_architecture.wick.vertex import at_sink, at_source
+from core_architecture.plan.operators import Pair
+from core_architecture.wick.determinants import MAX_MINORS, Determinant, Opening, determinants
+from core_architecture.wick.diagrams import Edges, Line, Slot, connected_edges, count_diagrams, diagrams
+from core_architecture.wick.networks import Supply, term_of
+from core_architecture.wick.terms import Route, Term, merged
+from core_architecture.wick.vertex import FIELDS, Vertex, conjugate, is_antiquark, vertex_of
 
 MAX_TERMS = 1500  # before merging; past it, determinants take over
 MINORS_FOR_A_TERM = 200  # which cost about the same
+SINK, SOURCE, CURRENT = range(3)
 Expression = tuple[Term | Determinant, ...]
 """A sum."""
 
 
 class Channel(NamedTuple):
-    """One sink operator, source operator and projector."""
+    """One sink operator, source operator and projector, and the supply of the lines between them."""
 
     sink: str
     source: str
     projector: str
     spin: str | None
-    propagators: tuple[Propagator, ...]
-
-    @property
-    def indexed(self) -> bool:
-        return any(map(has_index, (self.sink, self.source, self.projector)))
+    supply: Supply
 
 
-def channels_of(m: Correlator) -> list[Channel]:
-    """In the order of the result's axes."""
-    propagators = propagators_of(m)
-    return [
-        Channel(sink, source, projector, m.spin, propagators)
-        for sink, source in m.operator_pairs
-        for projector in m.spin_projectors or ["1"]
-    ]
+class Component(NamedTuple):
+    """weight sum_ab join[a, b] <O_a O'_b^dag>, with each operator as its monomials."""
 
-
-def count_rows(m: Correlator) -> int:
-    """A row is a channel, with one of the currents if there are any."""
-    return len(m.operator_pairs) * len(m.spin_projectors or [1]) * (len(m.currents) if isinstance(m, ThreePoint) else 1)
+    weight: float
+    sinks: list[Vertex]
+    sources: list[Vertex]
+    join: Matrix
 
 
 def two_point(channel: Channel) -> Expression:
@@ -63,23 +56,59 @@ def sequential_source(channel: Channel, opening: Opening, i: int | None = None) 
     return _expand(channel, opening, i)
 
 
+def line_of(field: str) -> Line:
+    """The line between a field of the sink and its conjugate at the source."""
+    sink, source = Slot(SINK, 0), Slot(SOURCE, 0)
+    return Line(field[0], sink, source) if is_antiquark(field) else Line(field[0], source, sink)
+
+
+def by_terms(component: Component, supply: Supply, opening: Opening | None) -> Iterator[Term]:
+    def supply_or_cut(line: Line) -> Route:
+        if CURRENT not in (line.start.vertex, line.end.vertex):
+            return supply(line)
+        return Route(None, conjugate=line.start.vertex == CURRENT)  # both propagators end at the current
+
+    on_quark = opening is not None and not is_antiquark(opening[0])
+    for vertices in _products(component, opening):
+        for diagram in diagrams(vertices, _edges(opening)):
+            term = term_of(vertices, diagram, supply_or_cut, component.join).scaled(component.weight)
+            yield term.conj() if on_quark else term
+
+
+def by_determinants(
+    component: Component, supply: Supply, opening: Opening | None, most_minors: int = MAX_MINORS
+) -> Iterator[Determinant]:
+    weight, sinks, sources, join = component
+    propagators = tuple(supply(line_of(field)).propagator for field in FIELDS)
+    for determinant in determinants(sinks, sources, join, propagators, opening, most_minors):
+        yield determinant.scaled(weight)
+
+
+def components(channel: Channel, only: int | None = None) -> Iterator[Component]:
+    """Tr[P <O Obar'>] has join = (gt P)^T. `gi` makes a mean over i, of which `only` picks one."""
+    sink, source, projector, spin, _ = channel
+    if spin:
+        for i, j in itertools.product(range(3), repeat=2):
+            half = G_MU[i] @ G_MU[j] / 3
+            join = GT @ parse_spin(projector) @ (half if spin == "1/2" else (i == j) * ONE - half)
+            yield Component(1, _vertices(sink, j), _vertices(source, i), join.T)
+        return
+    averaged = only is not None or any(map(has_index, (sink, source, projector)))
+    for i in [only] if only is not None else range(3 if averaged else 1):
+        join = GT @ parse_spin(projector, i)
+        yield Component(1 / 3 if averaged else 1, _vertices(sink, i), _vertices(source, i), join.T)
+
+
 @lru_cache(maxsize=4096)
 def _expand(channel: Channel, opening: Opening | None, i: int | None) -> Expression:
-    parts = [
-        (weight, list(map(at_sink, sink.terms)), list(map(at_source, source.terms)), join)
-        for weight, sink, source, join in _components(channel, i)
-    ]
-    count = sum(count_pairings(a, b, opening) for _, sinks, sources, _ in parts for a in sinks for b in sources)
-    operators = parse_operator(channel.sink), parse_operator(channel.source)
-    nuclear = any(isinstance(f, Pair) for operator in operators for term in operator.terms for f in term.factors)
-    if (nuclear or count > MAX_TERMS) and not operators[0].displaced:
+    parts = list(components(channel, i))
+    products = itertools.chain(*(_products(part, opening) for part in parts))
+    count = sum(count_diagrams(vertices, _edges(opening)) for vertices in products)
+    nuclear = _is_nuclear(channel.sink) or _is_nuclear(channel.source)
+    if (nuclear or count > MAX_TERMS) and not parse_operator(channel.sink).displaced:
         limit = MAX_MINORS if count > MAX_TERMS else MINORS_FOR_A_TERM * count
         try:
-            return tuple(
-                determinant.scaled(weight)
-                for weight, sinks, sources, join in parts
-                for determinant in determinants(sinks, sources, join, channel.propagators, opening, limit)
-            )
+            return tuple(itertools.chain(*(by_determinants(part, channel.supply, opening, limit) for part in parts)))
         except Refusal:
             if count > MAX_TERMS:
                 raise
@@ -88,27 +117,32 @@ def _expand(channel: Channel, opening: Opening | None, i: int | None) -> Express
             f"`{channel.sink}` has {count:,} Wick terms. With a Wilson line the limit is {MAX_TERMS:,}.",
             "Use fewer quark fields, or a local operator.",
         )
-    terms = (
-        term.scaled(weight)
-        for weight, sinks, sources, join in parts
-        for a in sinks
-        for b in sources
-        for term in pairings(a, b, join, channel.propagators, opening)
-    )
-    return tuple(merged(terms))
+    return tuple(merged(itertools.chain(*(by_terms(part, channel.supply, opening) for part in parts))))
 
 
-def _components(channel: Channel, only: int | None) -> Iterator[tuple[float, Operator, Operator, Matrix]]:
-    """Tr[P <O Obar'>] is sum join[a, b] <O_a O'_b^dag>, with join = (gt P)^T."""
-    sink, source, projector, spin, _ = channel
-    if spin:
-        for i in range(3):
-            for j in range(3):
-                half = G_MU[i] @ G_MU[j] / 3
-                join = GT @ parse_spin(projector) @ (half if spin == "1/2" else (i == j) * ONE - half)
-                yield 1, parse_operator(sink, j), parse_operator(source, i), join.T
-        return
-    averaged = only is not None or channel.indexed
-    for i in [only] if only is not None else range(3 if averaged else 1):
-        join = GT @ parse_spin(projector, i)
-        yield 1 / 3 if averaged else 1, parse_operator(sink, i), parse_operator(source, i), join.T
+def _products(component: Component, opening: Opening | None) -> Iterator[list[Vertex]]:
+    """The vertices SINK and SOURCE, and with an opening a CURRENT that has no tensor."""
+    cuts = []
+    if opening:
+        at_sink, at_source = opening
+        fields = (at_source, conjugate(at_sink)) if is_antiquark(at_sink) else (conjugate(at_sink), at_source)
+        cuts.append(Vertex(1, fields))
+    created = [source.adjoint() for source in component.sources]
+    for sink, source in itertools.product(component.sinks, created):
+        yield [sink, source, *cuts]
+
+
+def _edges(opening: Opening | None) -> Edges:
+    if opening is None:
+        return connected_edges(2)
+    first, last = (SINK, SOURCE) if is_antiquark(opening[0]) else (SOURCE, SINK)
+    return connected_edges(2) | {(first, CURRENT), (CURRENT, last)}
+
+
+def _vertices(text: str, i: int) -> list[Vertex]:
+    return list(map(vertex_of, parse_operator(text, i).terms))
+
+
+def _is_nuclear(text: str) -> bool:
+    factors = itertools.chain(*(term.factors for term in parse_operator(text).terms))
+    return any(isinstance(factor, Pair) for factor in factors)

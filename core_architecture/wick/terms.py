@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from opt_einsum import contract_expression
 
 from core_architecture.plan.gamma import Matrix
-from core_architecture.wick.lines import Line, Propagator, random_value
 from core_architecture.wick.spin import IDENTITY, Spin, factored, snapped
 from core_architecture.wick.vertex import parity
 
@@ -21,13 +21,30 @@ EPSILON = np.zeros((3, 3, 3))
 for _order in itertools.permutations(range(3)):
     EPSILON[_order] = parity(list(_order))
 _SPIN_LETTERS, _COLOUR_LETTERS = "abcdefghABCDEFGHIJKLMNOP", "ijklmnopqrstuvwyzQRSTUVW"
+_SAMPLES = 3
 Indices = tuple[Hashable, ...]
+Propagator = Any
+"""A field of 12 x 12 matrices, known here only by its hash and its repr."""
+
+
+class Route(NamedTuple):
+    """The propagator that serves a line. It is conjugated if the line runs against it."""
+
+    propagator: Propagator
+    conjugate: bool
+
+
+@lru_cache(maxsize=1024)
+def random_value(identity: object) -> np.ndarray:
+    """[sample, 4, 4, 3, 3]. Two polynomials in the propagators that agree on these are the same polynomial."""
+    generator = np.random.RandomState(zlib.crc32(repr(identity).encode()))
+    return generator.standard_normal((_SAMPLES, 4, 4, 3, 3, 2)) @ [1, 1j] / np.sqrt(2)
 
 
 @dataclass(frozen=True)
 class Term:
     coefficient: complex
-    lines: tuple[tuple[Line, str], ...]
+    lines: tuple[tuple[Route, str], ...]
     """Each with its four indices: sink spin, source spin, sink colour, source colour."""
     spins: tuple[tuple[Spin, str], ...]
     epsilons: tuple[str, ...]
@@ -47,6 +64,20 @@ class Term:
     def scaled(self, factor: complex) -> Term:
         return replace(self, coefficient=snapped(factor * self.coefficient))
 
+    def conj(self) -> Term:
+        coefficient, spins = self.coefficient.conjugate(), []
+        for spin, indices in self.spins:
+            scale, conjugated = factored(spin.matrix.conj())
+            coefficient *= scale
+            spins.append((conjugated, indices))
+        lines = tuple((Route(S, not conjugate), indices) for (S, conjugate), indices in self.lines)
+        return replace(self, coefficient=snapped(coefficient), lines=lines, spins=tuple(spins))
+
+    def on(self, other: Callable[[Propagator], Propagator]) -> Term:
+        """The same network of other propagators."""
+        lines = tuple((Route(other(S), conjugate), indices) for (S, conjugate), indices in self.lines)
+        return replace(self, lines=lines)
+
     def value(self, fields: Mapping[Propagator, np.ndarray]) -> np.ndarray:
         operands = [fields[S].conj() if conjugate else fields[S] for (S, conjugate), _ in self.lines]
         operands += [spin.matrix for spin, _ in self.spins] + [EPSILON] * len(self.epsilons)
@@ -60,7 +91,7 @@ def _planned(subscripts: str, *shapes: tuple[int, ...]) -> Any:
 
 def network(
     coefficient: complex,
-    lines: Sequence[tuple[Line, Indices]],
+    lines: Sequence[tuple[Route, Indices]],
     matrices: Iterable[tuple[Matrix, Hashable, Hashable]],
     epsilons: Iterable[Indices] = (),
     open_indices: Indices = (),

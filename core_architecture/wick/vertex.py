@@ -6,22 +6,30 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core_architecture.plan.gamma import G5, GT, ONE, Matrix
-from core_architecture.plan.operators import Baryon, Bilinear, Monomial
-from core_architecture.wick.lines import is_antiquark
+from core_architecture.plan.gamma import GT, ONE, Matrix
+from core_architecture.plan.operators import MASS_OF, Baryon, Bilinear, Monomial
 
+FIELDS = (*MASS_OF, *(f"{flavour}bar" for flavour in MASS_OF))
 OPEN = -1  # in place of a slot: a baryon's own spin index
+
+
+def is_antiquark(field: str) -> bool:
+    return field.endswith("bar")
+
+
+def conjugate(field: str) -> str:
+    return field[0] if is_antiquark(field) else f"{field}bar"
 
 
 @dataclass(frozen=True, eq=False)
 class Vertex:
     coefficient: complex
     fields: tuple[str, ...]
-    spins: tuple[tuple[Matrix, int, int], ...]
+    spins: tuple[tuple[Matrix, int, int], ...] = ()
     """Matrices, with the slots of their rows and columns. Each slot stands once, and OPEN is always a row."""
-    colours: tuple[tuple[int, ...], ...]
+    colours: tuple[tuple[int, ...], ...] = ()
     """Two slots share their colour, and three meet in an epsilon tensor."""
-    displaced: frozenset[int]
+    displaced: frozenset[int] = frozenset()
 
     def conj(self) -> Vertex:
         spins = tuple((matrix.conj(), row, column) for matrix, row, column in self.spins)
@@ -32,24 +40,18 @@ class Vertex:
         spins = tuple((matrices.get(r, ONE).T @ m @ matrices.get(c, ONE), r, c) for m, r, c in self.spins)
         return replace(self, spins=spins)
 
+    def adjoint(self) -> Vertex:
+        """q becomes qbar gt, and qbar becomes gt q. The slots keep their order, at the price of a sign."""
+        n = len(self.fields)
+        turned = self.conj().times(dict.fromkeys(range(n), GT))
+        reversal = (-1) ** (n * (n - 1) // 2)
+        return replace(turned, coefficient=reversal * turned.coefficient, fields=tuple(map(conjugate, self.fields)))
+
     def slots(self, field: str) -> list[int]:
         return [slot for slot, name in enumerate(self.fields) if name == field]
 
 
-def at_sink(monomial: Monomial) -> Vertex:
-    """With the lines' own gamma matrices folded in, so that each slot meets a bare S or conj(S)."""
-    return _folded(_as_written(monomial), ONE, G5)
-
-
-def at_source(monomial: Monomial) -> Vertex:
-    return _folded(_as_written(monomial).conj(), GT, G5 @ GT)
-
-
-def _folded(vertex: Vertex, quark: Matrix, antiquark: Matrix) -> Vertex:
-    return vertex.times({slot: antiquark if is_antiquark(f) else quark for slot, f in enumerate(vertex.fields)})
-
-
-def _as_written(monomial: Monomial) -> Vertex:
+def vertex_of(monomial: Monomial) -> Vertex:
     spins: list[tuple[Matrix, int, int]] = []
     colours: list[tuple[int, ...]] = []
     displaced, k = set(), 0
@@ -72,4 +74,7 @@ def _as_written(monomial: Monomial) -> Vertex:
 
 def parity(order: list[int]) -> int:
     """The sign of the permutation that sorts distinct numbers."""
-    return -1 if sum(a > b for n, a in enumerate(order) for b in order[n + 1 :]) % 2 else 1
+    inversions = 0
+    for n, first in enumerate(order):
+        inversions += sum(first > second for second in order[n + 1 :])
+    return -1 if inversions % 2 else 1

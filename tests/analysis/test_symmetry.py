@@ -5,7 +5,6 @@ import pytest
 
 from core_architecture.analysis.data import Data, channels, chosen, members, take
 from core_architecture.analysis.symmetry import mirror_image, parts
-from core_architecture.plan.axes import stored_axes
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.model import Plan
 from core_architecture.verify.reference import evaluate
@@ -30,7 +29,7 @@ CASES = [
 def free_data(case, boundary="antiperiodic"):
     (m,), ensemble = Plan(measurements=[case]).measurements, Ensemble(**FREE, t_boundary=boundary)
     links = np.broadcast_to(np.eye(3, dtype=complex), (4, *ensemble.dims[::-1], 3, 3)).copy()
-    axes = {"config": ["1"], **stored_axes(m, ensemble.dims)}
+    axes = {"config": ["1"], **m.stored_axes(ensemble.dims)}
     return m, ensemble, Data(evaluate(m, ensemble, links, "1")[None], axes, "free", m)
 
 

@@ -7,9 +7,8 @@ from core_architecture.bench import generated
 from core_architecture.bench.generated import FAMILIES, Family, candidates, draw, listing
 from core_architecture.bench.generated.lattices import LATTICES, provide
 from core_architecture.bench.generated.oracle import Unfit, recompute
-from core_architecture.codegen import compile_plan
 from core_architecture.errors import Refusal
-from core_architecture.plan.checks import check_plan
+from core_architecture.physics import compile_plan
 from core_architecture.plan.fingerprint import meaning
 from core_architecture.plan.model import Plan
 from core_architecture.planner.builtin import plan_request
@@ -41,7 +40,7 @@ def test_seeds_give_other_tasks_on_every_lattice():
     for text, draft in drawn:
         assert not set("|") & set(text)
         if not draft.fault:
-            check_plan(draft.plan(), draft.ensemble)
+            draft.plan().check(draft.ensemble)
 
 
 def test_the_built_in_planner_misreads_none_and_understands_nearly_all():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from core_architecture import codegen
+from core_architecture import physics
 from core_architecture.errors import Refusal
 from tests.builtin.expected import Q4X16, assert_measures, planned
 
@@ -38,4 +38,4 @@ def test_one_that_is_beyond_the_planner_gives_no_plan(case):
 @chosen("refused")
 def test_any_other_is_refused_before_a_solve(case):
     with pytest.raises(Refusal):
-        codegen.compile_plan(planned(case["text"]), Q4X16)
+        physics.compile_plan(planned(case["text"]), Q4X16)

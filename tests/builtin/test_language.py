@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core_architecture import codegen
+from core_architecture import physics
 from core_architecture.errors import Refusal
 from core_architecture.plan import catalogue, gamma
 from core_architecture.plan.language import has_index, parse_operator, parse_spin, tidy
-from tests.verify.golden import plan_of, two
+from tests.codegen.bundles import compiled
+from tests.verify.golden import two
 
 SPELLINGS = {
     "dbar g5 u": [
@@ -117,7 +118,7 @@ def test_each_hadron_has_the_charge_of_its_symbol(hadron):
     "hadron", [h for h in catalogue.hadrons() if "where" not in h.operator], ids=lambda h: h.symbol
 )
 def test_no_operator_of_the_catalogue_vanishes(hadron):
-    assert codegen.wick_terms(plan_of(two(hadron.operator)).measurements[0])
+    assert physics.wick_terms(compiled(two(hadron.operator)))["m0"]
 
 
 def test_an_unknown_name_gets_its_neighbours():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from core_architecture.codegen import compile_plan
 from core_architecture.errors import Refusal
+from core_architecture.physics import compile_plan
 from core_architecture.plan.currents import SMEARED_CURRENT, dressing, is_local
 from core_architecture.planner.builtin import plan_request, revise
 from core_architecture.planner.quantities import check_measured_currents

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core_architecture import codegen
+from core_architecture import codegen, physics
 from core_architecture.cluster import campaign
 from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.scripts import write_scripts
@@ -63,7 +63,7 @@ class Run:
     @classmethod
     def make(cls, path, ensemble, plan=None, **settings):
         plan, cluster = plan or plan_of(), Cluster(**settings)
-        run = cls(RunFolder(path), codegen.compile_plan(plan, ensemble), cluster)
+        run = cls(RunFolder(path), physics.compile_plan(plan, ensemble), cluster)
         run.folder.save(plan, ensemble, cluster.model_dump(mode="json", exclude_none=True), {})
         codegen.write_bundle(run.program, run.folder.job, size(run.program, cluster).layout)
         write_scripts(run.folder, run.program, cluster)

@@ -9,8 +9,8 @@ from core_architecture.cluster import jobs
 from core_architecture.cluster.local import check_size, run_local
 from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.settings import load_settings
-from core_architecture.codegen import compile_plan
 from core_architecture.errors import Failure, Refusal
+from core_architecture.physics import compile_plan
 from core_architecture.store import ledger
 from tests.cluster.runs import AWKWARD, Run, plan_of, tiny_ensemble
 

@@ -18,8 +18,8 @@ from core_architecture.cluster.scripts import render
 from core_architecture.cluster.settings import load_settings
 from core_architecture.cluster.shell import quote
 from core_architecture.cluster.sizing import size
-from core_architecture.codegen import compile_plan
 from core_architecture.errors import Refusal
+from core_architecture.physics import compile_plan
 from tests.cluster.runs import AWKWARD, plan_of, write_program
 
 GPU_SITE = {"scheduler": "slurm", "engine": "pyquda", "ranks_per_node": 2}

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from core_architecture.cluster.grid import best_grid, choose_grid, local_sizes, quda_blocks, rank_counts
 from core_architecture.cluster.settings import load_settings
 from core_architecture.cluster.sizing import size
-from core_architecture.codegen import compile_plan
 from core_architecture.errors import Refusal
+from core_architecture.physics import compile_plan
 from tests.cluster.runs import plan_of, two_point
 
 C24 = (24, 24, 24, 72)

@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 from scipy.linalg import expm
 
-from core_architecture import codegen
+from core_architecture import codegen, physics
 from core_architecture.cpu import launch
 from core_architecture.paths import DATA
 from core_architecture.plan.ensemble import read_ensemble
@@ -19,12 +19,12 @@ HEAVY = {"light": 0.6, "strange": 0.8, "charm": 1.1, "bottom": 1.5}
 
 
 def compiled(*measurements, ensemble=GOLDEN):
-    return codegen.compile_plan(plan_of(*measurements), ensemble)
+    return physics.compile_plan(plan_of(*measurements), ensemble)
 
 
 def suite(ids):
     parts = [golden_plan(name).measurements[0].model_copy(update={"name": f"m{n}"}) for n, name in enumerate(ids)]
-    return codegen.compile_plan(Plan(measurements=parts), GOLDEN)
+    return physics.compile_plan(Plan(measurements=parts), GOLDEN)
 
 
 def rough_links(dims, seed):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core_architecture import codegen
+from core_architecture import codegen, physics
 from tests.codegen.bundles import GOLDEN, compiled, suite
 from tests.verify.golden import BOOSTED, PION, PROTON, TASKS, plan_of, three, two
 
@@ -36,7 +36,7 @@ def test_the_runtime_imports_nothing_of_ours(tmp_path):
 def test_words_never_become_code(text):
     def tree(words):
         plan = plan_of(two(PION, notes=[words]), {"kind": "custom", "description": "x" + words})
-        code = codegen.render_code(codegen.compile_plan(plan.model_copy(update={"request": words}), GOLDEN))
+        code = codegen.render_code(physics.compile_plan(plan.model_copy(update={"request": words}), GOLDEN))
         return ast.dump(ast.parse(code["main.py"].encode()))
 
     assert tree(text) == tree("")
@@ -54,7 +54,7 @@ def test_a_measurements_name_hides_no_other(name):
 
 def test_the_summary_shows_what_a_physicist_must_check():
     program = compiled(three(PROTON, "ubar gt u", 6, at_source=BOOSTED, notes=["A <b>bold</b> [choice](x)"]))
-    summary = codegen.summarize(program)
+    summary = physics.summarize(program)
     for part in (PROTON, "C(tau) =", "eps[i,k,m]", "rms radius 1.84", "1 forward and 1 sequential", "Peak memory"):
         assert part in summary
     assert r"A \<b>bold\</b> \[choice\](x)" in summary

@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 
 from core_architecture import codegen
-from core_architecture.codegen.steps import passes
 from core_architecture.paths import DATA
 from core_architecture.plan.gamma import GAMMA_NAMES
 from tests.codegen.bundles import compiled, on_engine, stored, suite, tiny_ensemble
@@ -36,7 +35,7 @@ VARIED = [
 
 def differences(program, folder):
     codegen.write_bundle(program, folder)
-    assert len(json.loads((folder / "kernels.json").read_text())) == len(passes(program.stages))
+    assert len(json.loads((folder / "kernels.json").read_text())) == len(program.passes)
     return json.loads(on_engine(HERE / "on_host.py", HERE / "each_kernel.py", folder).splitlines()[-1])
 
 

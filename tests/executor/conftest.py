@@ -2,7 +2,7 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from core_architecture import codegen, executor
+from core_architecture import executor, physics
 from core_architecture.executor.sandbox import why_unavailable
 from core_architecture.llm import Client
 from core_architecture.llm.settings import Endpoint, LlmSettings
@@ -18,7 +18,7 @@ class Case:
     """A run with a plan. Without a scripted server, no model is set up."""
 
     run: RunFolder
-    program: codegen.Program
+    program: physics.Program
 
     def context(self, server=None, **options):
         client = server.client(self.run.path, retries=1) if server else Client(LlmSettings(), Endpoint.read({}))
@@ -45,6 +45,6 @@ def planned(tmp_path):
         plan, run = Plan(request="Measure it.", measurements=measurements), RunFolder(tmp_path / folder)
         ensemble = read_ensemble(DATA / "benchmark/gauge/Q4x16.yaml")
         run.save(plan, ensemble, {}, {})
-        return Case(run, codegen.compile_plan(plan, ensemble))
+        return Case(run, physics.compile_plan(plan, ensemble))
 
     return planned

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core_architecture import codegen
+from core_architecture import codegen, physics
 from core_architecture.executor import static
 from core_architecture.paths import DATA
 from core_architecture.plan.ensemble import read_ensemble
@@ -24,7 +24,7 @@ OTHER_KINDS = [
 
 
 def findings(measurements):
-    code = codegen.render_code(codegen.compile_plan(Plan(measurements=measurements), ENSEMBLE))
+    code = codegen.render_code(physics.compile_plan(Plan(measurements=measurements), ENSEMBLE))
     modules = {name: text for name, text in code.items() if name.endswith(".py")}
     return [str(finding) for name, text in modules.items() for finding in static.check(text, name, name == "main.py")]
 

@@ -5,17 +5,17 @@ import re
 
 import pytest
 
-from core_architecture import codegen
+from core_architecture import physics
 from core_architecture.errors import Refusal
 from core_architecture.llm.replies import read_json
 from core_architecture.llm.skills import list_skills
 from core_architecture.paths import DATA
 from core_architecture.plan import catalogue
-from core_architecture.plan.measurements import TwoPoint
 from core_architecture.plan.model import Plan
 from core_architecture.planner import builtin, make_plan
 from core_architecture.planner.agent import Answer
 from core_architecture.planner.schema import compact_plan, compact_schema
+from tests.codegen.bundles import compiled
 from tests.llm.planning import APPROVED, GOLDEN, context, two_point
 from tests.llm.server import ScriptedServer, Step, call, error, say
 
@@ -48,7 +48,7 @@ def test_a_tools_reply(step, words):
 
 
 def test_trying_an_operator_shows_the_compilers_wick_terms():
-    terms = codegen.wick_terms(TwoPoint(**two_point(PROTON)))
+    terms = physics.wick_terms(compiled(two_point(PROTON) | {"name": "p"}))["p"]
     assert len(terms) >= 2
     assert tool_reply(call("try_operator", source=PROTON)).splitlines()[1:] == terms
 
@@ -96,7 +96,7 @@ def test_the_prompts_examples_compile_and_their_hadrons_are_the_catalogues(profi
     prompt = server.requests[0]["messages"][0]["content"]
     examples = re.findall(r'^\{"plan".*', prompt, re.MULTILINE)
     assert examples
-    assert all(codegen.compile_plan(read_json(Answer, text).plan, GOLDEN) for text in examples)
+    assert all(physics.compile_plan(read_json(Answer, text).plan, GOLDEN) for text in examples)
     pairs = re.findall(r"([\w+*-]+)(?: \(\w+\))? `([^`]+)`", prompt)
     named = {catalogue.find(name)[0].symbol: operator for name, operator in pairs if catalogue.find(name)}
     assert len(named) >= 5

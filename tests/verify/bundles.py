@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from core_architecture import codegen
+from core_architecture import codegen, physics
 from core_architecture.cpu import launch
 from core_architecture.plan.job import Layout, describe_job
 from core_architecture.runtime.gauge import write_ildg
@@ -19,7 +19,7 @@ from tests.verify.golden import ENSEMBLE
 def make_run(folder, plan, ensemble=ENSEMBLE, grid=(1, 1, 1, 1), code=None):
     run = RunFolder(folder)
     run.save(plan, ensemble, {}, {})
-    codegen.write_bundle(codegen.compile_plan(plan, ensemble), run.job, Layout(grid=grid), code)
+    codegen.write_bundle(physics.compile_plan(plan, ensemble), run.job, Layout(grid=grid), code)
     return run
 
 

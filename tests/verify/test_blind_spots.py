@@ -114,8 +114,8 @@ def test_sources_momenta_and_transfers(lattice, boost, draws):
             assert classes(p, sides) != classes(q, sides)
             assert (at_source % sides).any(axis=0).all(), "a component of p could stand for that of q"
 
-        sites = np.array(sources_on(m, dims, ROUGH))
-        assert sites.tolist() == np.array(sources_on(m, dims, ROTATED)).tolist()
+        sites = np.array(sources_on(m.source, dims, ROUGH))
+        assert sites.tolist() == np.array(sources_on(m.source, dims, ROTATED)).tolist()
         assert (2 * sites[:, 3] % dims[3]).all()
         if m.source.shape == "wall":
             continue
@@ -140,10 +140,10 @@ def test_times(draws):
     assert_same_equalities([times for *_, times in draws], [m.times for m in measurements])
     points = [(x, m) for (x, *_), m in zip(draws, measurements, strict=True) if x["shape"] == "point"]
     if len(points) == len(draws):
-        assert_same_equalities([x for x, _ in points], [sources_on(m, dims, ROUGH) for _, m in points])
+        assert_same_equalities([x for x, _ in points], [sources_on(m.source, dims, ROUGH) for _, m in points])
 
     for m in measurements:
-        t0 = sources_on(m, dims, ROUGH)[0][3]
+        t0 = sources_on(m.source, dims, ROUGH)[0][3]
         for times in map(np.array, (m.t_seq, m.times)):
             assert set(t0 + times >= extent) == {True, False}
             assert (2 * times % extent).all()

@@ -5,7 +5,7 @@ import os
 import numpy as np
 import pytest
 
-from core_architecture import codegen
+from core_architecture import physics
 from core_architecture.errors import Refusal
 from core_architecture.plan.model import Plan
 from core_architecture.runtime.compare import compare
@@ -22,7 +22,7 @@ SEEDS = range(int(os.environ.get("LQCD_RANDOM_PLANS", "8")))
 def compiles(m, expected):
     """A draw may be exactly zero, which the compiler must refuse, and the reference confirm."""
     try:
-        codegen.compile_plan(Plan(measurements=[m]), SMALL)
+        physics.compile_plan(Plan(measurements=[m]), SMALL)
     except Refusal as refusal:
         assert "zero" in refusal.cause
         assert (np.hypot(expected["re"], expected["im"]) <= 1e-13 * np.array(expected["size"])).any()

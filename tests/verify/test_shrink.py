@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core_architecture.cpu.lattice.observables import plaquette
-from core_architecture.plan.checks import check_plan
 from core_architecture.plan.fields import path_steps
 from core_architecture.plan.model import Plan
 from core_architecture.verify.field import OTHER, ROTATED, ROUGH, tiny_fields
@@ -27,7 +26,7 @@ def shrunk(*measurements, ensemble=ENSEMBLE, grid=WHOLE):
 @given(st.integers(0, 2**32))
 def test_any_plan_stays_valid(seed):
     small, tiny = shrink(random_plan(seed), SMALL, WHOLE)
-    check_plan(Plan.model_validate(small.model_dump()), tiny)
+    Plan.model_validate(small.model_dump()).check(tiny)
 
 
 @pytest.mark.parametrize(

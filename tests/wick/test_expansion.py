@@ -4,27 +4,26 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from opt_einsum import contract, contract_path
 
-from core_architecture.codegen.probes import evaluate, vanishes
+from core_architecture.errors import Refusal
+from core_architecture.physics.lines import DISTINCT_FLAVOURS, Lines, channels_of
 from core_architecture.plan.gamma import CHARGE_CONJUGATION, G5, GAMMA_NAMES, GAMMAS, GT, P_PLUS
-from core_architecture.plan.language import parse_operator, parse_spin
-from core_architecture.wick.determinants import determinants
-from core_architecture.wick.expansion import channels_of, sequential_source, two_point
-from core_architecture.wick.lines import Propagator, random_value
-from core_architecture.wick.permutations import pairings
-from core_architecture.wick.terms import EPSILON
-from core_architecture.wick.vertex import at_sink, at_source
+from core_architecture.plan.operators import MASS_OF
+from core_architecture.wick.expansion import by_determinants, by_terms, components, sequential_source, two_point
+from core_architecture.wick.probes import evaluate, vanishes
+from core_architecture.wick.terms import EPSILON, random_value
 from tests.verify.golden import NUCLEONS, PION, PROTON, plan_of, two
 
-LIGHT, STRANGE = (random_value(Propagator(mass=mass)) for mass in ("light", "strange"))
+LIGHT, STRANGE = map(random_value, ("light", "strange"))
+ISOSPIN = Lines((*MASS_OF.values(), *MASS_OF.values()))
 gammas = st.sampled_from(GAMMA_NAMES)
 
 
-def channel(*operators, **options):
-    return channels_of(plan_of(two(*operators, **options)).measurements[0])[0]
+def channel(*operators, lines=ISOSPIN, **options):
+    return channels_of(plan_of(two(*operators, **options)).measurements[0], lines)[0]
 
 
 def test_the_pion_is_one_term_with_no_matrix():
@@ -50,6 +49,13 @@ def test_the_proton_is_its_direct_and_exchange_terms():
     terms = two_point(channel(PROTON))
     assert len(terms) == 2
     np.testing.assert_allclose(evaluate(terms), direct - exchange)
+
+
+def test_u_and_d_may_differ():
+    mixing = "ubar g5 u + dbar g5 d", "ubar g5 u - dbar g5 d"
+    assert vanishes(two_point(channel(*mixing)))
+    u, d = (np.einsum("xabij,xabij->x", S, S.conj()) for S in map(random_value, "ud"))
+    np.testing.assert_allclose(evaluate(two_point(channel(*mixing, lines=DISTINCT_FLAVOURS))), u - d)
 
 
 @pytest.mark.parametrize(("operator", "count"), [("(s C gz s) s", 2), (f"({PION})({PION})", 2), (f"({PION})" * 3, 3)])
@@ -87,11 +93,12 @@ def operators(draw):
 @given(operators(), st.sampled_from(["P+", "P- gx", "1"]), st.sampled_from([None, ("u", "u"), ("sbar", "sbar")]))
 @settings(max_examples=25)
 def test_determinants_equal_the_sum_over_permutations(texts, projector, opening):
-    (sink,), (source,) = (
-        list(map(at, parse_operator(t).terms)) for at, t in zip((at_sink, at_source), texts, strict=True)
-    )
-    rest = parse_spin(projector), channel(*texts).propagators, opening
-    one_by_one, at_once = tuple(pairings(sink, source, *rest)), tuple(determinants([sink], [source], *rest))
+    (component,) = components(channel(*texts)._replace(projector=projector))
+    try:
+        at_once = tuple(by_determinants(component, ISOSPIN, opening))
+    except Refusal:  # past the limit on minors
+        reject()
+    one_by_one = tuple(by_terms(component, ISOSPIN, opening))
     np.testing.assert_allclose(evaluate(at_once), evaluate(one_by_one), atol=1e-9)
 
 

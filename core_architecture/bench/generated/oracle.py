@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 
 from core_architecture.bench.generated.lattices import CONFIG
-from core_architecture.plan.axes import stored_axes
-from core_architecture.plan.ends import ORIGIN
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import path_steps, path_text
-from core_architecture.plan.measurements import Measurement, ThreePoint
+from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
-from core_architecture.verify.reference import estimate
-from core_architecture.verify.reference.current import AXES
+from core_architecture.plan.shape import ORIGIN
+from core_architecture.verify.reference import costly_axes, estimate
 
 CANCELLED = 1e-5  # of the size of an entry's terms: below this, the solver's error would decide the verdict
 DISTINCT = 1e-2  # ten times the looser score's tolerance
@@ -30,8 +28,8 @@ def recompute(plan: Plan, ensemble: Ensemble, links: np.ndarray) -> np.ndarray:
         if not (abs(corr) > CANCELLED * size).all():
             raise Unfit("an entry is zero, or nearly")
         # The reference pays a solve for each insertion of a current, so a mistake is judged by their sum.
-        axes = stored_axes(m, meant.dims)
-        weights = {axis: np.ones(len(axes[axis])) for axis in AXES if axis in axes and isinstance(m, ThreePoint)}
+        axes = m.stored_axes(meant.dims)
+        weights = {axis: np.ones(len(axes[axis])) for axis in costly_axes(m) if axis in axes}
         summed = corr.sum(tuple(map(list(axes).index, weights)), keepdims=True)
         others = [(name, other, meant) for name, other in mistakes(m)]
         others += [("the ensemble's mass in place of the one asked for", m, ensemble)] * bool(plan.quarks)

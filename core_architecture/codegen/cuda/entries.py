@@ -10,8 +10,7 @@ from opt_einsum import contract_path
 
 from core_architecture.codegen.cuda.graph import MAX_PRODUCTS, Graph, TooLarge, Weighted
 from core_architecture.wick.determinants import Determinant
-from core_architecture.wick.lines import Line
-from core_architecture.wick.terms import EPSILON, Term
+from core_architecture.wick.terms import EPSILON, Route, Term
 
 Tensor = dict[tuple[int, ...], Weighted]
 """The entries that are not zero. A constant's have no factors."""
@@ -36,7 +35,7 @@ def network_entries(graph: Graph, term: Term) -> Tensor:
     return {tuple(key[n] for n in order): (term.coefficient * w, factors) for key, (w, factors) in tensor.items()}
 
 
-def _propagator(graph: Graph, line: Line) -> Tensor:
+def _propagator(graph: Graph, line: Route) -> Tensor:
     blocks = {(a, b): graph.block(*line, a, b) for a in range(4) for b in range(4)}
     return {
         (*spins, i, j): (1, (block._replace(offset=block.offset + 3 * i + j),))

@@ -8,14 +8,15 @@ from jinja2 import Template
 
 from core_architecture.codegen.cuda.kernels import Kernel, kernels_of
 from core_architecture.codegen.names import Names
-from core_architecture.codegen.steps import Contraction
+from core_architecture.graph.contractions import Contraction
+from core_architecture.plan.model import Plan
 
 
-def cuda_files(passes: list[list[Contraction]], names: Names, template: Template) -> dict[str, str]:
+def cuda_files(passes: list[list[Contraction]], plan: Plan, names: Names, template: Template) -> dict[str, str]:
     manifest: dict[str, list[dict[str, Any]]] = {}
     sections, numbers = [], itertools.count(1)
     for contractions in passes:
-        functions = list(map(names.contraction, contractions))
+        functions = list(map(names.function, contractions))
         # The number keeps a measurement's name from being one of C++'s.
         kernels = [_view(kernel, f"k{next(numbers)}_{functions[0]}", names) for kernel in kernels_of(contractions)]
         sections.append((contractions, functions, kernels))
@@ -24,12 +25,12 @@ def cuda_files(passes: list[list[Contraction]], names: Names, template: Template
                 {key: k[key] for key in ("name", "fields", "sites", "rows")} for k in kernels
             ]
     lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in manifest.items())
-    return {"kernels.cu": template.render(sections=sections), "kernels.json": f"{{\n{lines}\n}}\n"}
+    return {"kernels.cu": template.render(sections=sections, plan=plan), "kernels.json": f"{{\n{lines}\n}}\n"}
 
 
 def _view(kernel: Kernel, name: str, names: Names) -> dict[str, Any]:
     graph, layout = kernel.graph, kernel.layout
-    fields = list(map(names.propagator, graph.inputs))
+    fields = [names[S] for S in graph.inputs]
     groups = []
     for operation, nodes in (item for operations in layout.rounds for item in operations.items()):
         table = [

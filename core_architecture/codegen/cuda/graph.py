@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from core_architecture.wick.lines import Propagator
 from core_architecture.wick.spin import NEGLIGIBLE, snapped
+from core_architecture.wick.terms import Propagator
 
 MAX_PRODUCTS = 40_000  # in one kernel's table
 MAX_SUM = 32  # a longer sum is shared among threads

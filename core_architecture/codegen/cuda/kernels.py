@@ -9,7 +9,7 @@ from core_architecture.codegen.cuda.colour import colour_operation, colour_sums
 from core_architecture.codegen.cuda.entries import determinant_entries, network_entries
 from core_architecture.codegen.cuda.graph import Graph, TooLarge, Value, Weighted
 from core_architecture.codegen.cuda.layout import Layout, lay_out
-from core_architecture.codegen.steps import Contraction
+from core_architecture.graph.contractions import Contraction
 from core_architecture.wick.determinants import Determinant
 from core_architecture.wick.terms import Term
 
@@ -44,10 +44,10 @@ class Kernel:
 
 def kernels_of(contractions: list[Contraction]) -> list[Kernel]:
     """Empty if a pass is too large for kernels, and so is left to einsum."""
-    rows = [expression for contraction in contractions for expression in contraction.rows.values()]
+    rows = [expression for contraction in contractions for _, expression in contraction.rows]
     try:
         summands = [Summand(row, part) for row, expression in enumerate(rows) for part in expression]
-        return _fitted(summands, contractions[0].is_source, MAX_HALVINGS)
+        return _fitted(summands, contractions[0].place == "source", MAX_HALVINGS)
     except TooLarge:
         return []
 

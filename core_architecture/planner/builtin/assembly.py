@@ -9,7 +9,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.fingerprint import meaning
-from core_architecture.plan.measurements import Measurement
+from core_architecture.plan.measurement import Measurement
+from core_architecture.plan.registry import AnyMeasurement
 from core_architecture.planner.builtin import correlators
 from core_architecture.planner.builtin.facts import Fact, Topic, having, inherited
 from core_architecture.planner.builtin.gauge import gauge_observable
@@ -18,7 +19,7 @@ from core_architecture.planner.builtin.partners import partners
 from core_architecture.planner.builtin.scope import GAUGE_KINDS, Subject
 
 MAX_MEASUREMENTS = 256
-_MEASUREMENT: TypeAdapter[Measurement] = TypeAdapter(Measurement)
+_MEASUREMENT: TypeAdapter[Measurement] = TypeAdapter(AnyMeasurement)
 _ALTERNATIVES = "hadron charge_state spin conserved shape smear width boost links line_links flow_action gauge"
 
 

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from core_architecture.errors import Refusal
+from core_architecture.plan.correlator import AT_REST
 from core_architecture.plan.language import has_index, parse_operator
-from core_architecture.plan.measurements import AT_REST
 from core_architecture.planner.builtin import currents, ends, kinematics, links, operands, spin, states
 from core_architecture.planner.builtin.facts import ENDS, XYZ, Topic
 from core_architecture.planner.builtin.operands import Operands

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from core_architecture.errors import Refusal
-from core_architecture.plan.measurements import AT_REST
+from core_architecture.plan.correlator import AT_REST
 from core_architecture.planner.builtin.facts import Fact, Topic, contradict
 from core_architecture.planner.builtin.links import LINE_SLOTS
 from core_architecture.planner.builtin.readers import momenta_with

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from core_architecture.plan.correlator import AT_REST
 from core_architecture.plan.gamma import P_PLUS
 from core_architecture.plan.language import parse_spin
-from core_architecture.plan.measurements import AT_REST
 from core_architecture.planner.builtin.states import name_of
 
 Entry = dict[str, Any]

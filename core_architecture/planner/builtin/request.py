@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import validate
-from core_architecture.plan.fingerprint import masses_of, meaning
-from core_architecture.plan.measurements import Measurement
+from core_architecture.plan.fingerprint import meaning
+from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
 from core_architecture.planner.builtin.assembly import measure
 from core_architecture.planner.builtin.binding import bind_parameters
@@ -54,7 +54,7 @@ def _plan(request: str, ensemble_of: EnsembleOf | None) -> Plan:
         measurements, used = measure(_with_purpose(subjects, request))
         check_plurals(plurals, measurements)
         used |= pointers | set(having(facts, "replaces"))
-        masses = list(dict.fromkeys(mass for m in measurements for mass in masses_of(m)))
+        masses = list(dict.fromkeys(mass for m in measurements for mass in m.quarks))
         # The only links that a plain correlator meets are the action's.
         of_action = [fact for fact in having(facts, "links") if masses and fact not in used]
         _refuse_unused([fact for fact in facts if fact not in used and fact not in of_action], measurements)

@@ -1,4 +1,8 @@
-"""Every measurement, evaluated straight from its definition and with none of the compiler's code."""
+"""Every measurement, evaluated straight from its definition and with none of the compiler's code.
+
+A measurement's file has `estimate(m, field, cfg, matrices)`. If it has lengths or positions, it also has
+`shrink(m, scale)`, which gives their values in the rehearsal. A source's file has `eta(x0, dims)` and `sink(quarks)`.
+"""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -6,18 +10,21 @@ from contextlib import contextmanager
 import numba
 import numpy as np
 
-from core_architecture.errors import Refusal
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.measurements import Correlator, Custom, Measurement
+from core_architecture.plan.kinds import kind_file
+from core_architecture.plan.measurement import Measurement
 from core_architecture.verify.reference.background import background
-from core_architecture.verify.reference.correlator import correlator
 from core_architecture.verify.reference.folding import Estimate, axis_matrices
-from core_architecture.verify.reference.gauge import gauge_observable
 
 
-def evaluate(measurement: Measurement, ensemble: Ensemble, links: np.ndarray, cfg: str) -> np.ndarray:
+def evaluate(m: Measurement, ensemble: Ensemble, links: np.ndarray, cfg: str) -> np.ndarray:
     """The measurement's `corr`, with the stored axes, on the links [4, Lt, Lz, Ly, Lx, 3, 3]."""
-    return estimate(measurement, ensemble, links, cfg, {}).corr
+    return estimate(m, ensemble, links, cfg, {}).corr
+
+
+def costly_axes(m: Measurement) -> tuple[str, ...]:
+    """Those on which each entry costs the reference a solve, and a weighted sum of them all costs one."""
+    return getattr(kind_file(__name__, m.kind), "COSTLY_AXES", ())
 
 
 @contextmanager
@@ -33,18 +40,13 @@ def _one_thread() -> Iterator[None]:
 
 @_one_thread()
 def estimate(
-    measurement: Measurement, ensemble: Ensemble, links: np.ndarray, cfg: str, weights: Mapping[str, np.ndarray]
+    m: Measurement, ensemble: Ensemble, links: np.ndarray, cfg: str, weights: Mapping[str, np.ndarray]
 ) -> Estimate:
-    """Each stored axis that has weights is summed with them to length one, which saves solves at a current."""
-    if isinstance(measurement, Custom):
-        raise Refusal(f"The custom step `{measurement.name}` has no reference.", "Check its numbers by hand.")
+    """Each stored axis that has weights is summed with them to length one."""
     field = background(ensemble, links)
-    if measurement.gauge_fixing:
-        field = field.in_gauge(measurement.gauge_fixing.gauge)
-    matrices = axis_matrices(measurement, ensemble.dims, weights)
-    if isinstance(measurement, Correlator):
-        found = correlator(measurement, field, cfg, matrices)
-    else:
-        found = gauge_observable(measurement, field).folded(list(matrices.values()))
-    reduced = tuple(n for n, axis in enumerate(matrices) if axis in measurement.reduce)
+    if m.gauge_fixing:
+        field = field.in_gauge(m.gauge_fixing.gauge)
+    matrices = axis_matrices(m, ensemble.dims, weights)
+    found = kind_file(__name__, m.kind).estimate(m, field, cfg, matrices)
+    reduced = tuple(n for n, axis in enumerate(matrices) if axis in m.reduce)
     return Estimate(found.corr.squeeze(reduced), found.size.squeeze(reduced))

@@ -16,10 +16,11 @@ from core_architecture.cpu.lattice.gauge import Gauge
 from core_architecture.cpu.lattice.geometry import Geometry
 from core_architecture.cpu.lattice.wilson import WilsonClover
 from core_architecture.errors import Failure
-from core_architecture.plan.ends import Site
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import Ape, Boost, LinkSmearing, Smearing, Stout, WilsonLine
 from core_architecture.plan.gamma import CHARGE_CONJUGATION, ONE
+from core_architecture.plan.kinds import kind_file
+from core_architecture.plan.shape import Site
 from core_architecture.verify.reference.lattice import TO_DIRAC, line, smear, spin_times
 
 _TOLERANCE = 1e-14
@@ -53,10 +54,10 @@ class Background:
         return smear(quarks, links.conj() if anti else links, smearing, boost)
 
     def propagator(
-        self, mass: str, anti: bool, x0: Site, wall: bool, smearing: Smearing | None, boost: Boost
+        self, mass: str, anti: bool, x0: Site, shape: str, smearing: Smearing | None, boost: Boost
     ) -> np.ndarray:
         """S(x, x0), or S(x0, x)^T for an antiquark."""
-        return self._propagator(mass, anti, x0, wall, smearing and smearing.model_dump_json(), boost)
+        return self._propagator(mass, anti, x0, shape, smearing and smearing.model_dump_json(), boost)
 
     def solve(self, mass: str, anti: bool, source: np.ndarray) -> np.ndarray:
         """D^-1, or for an antiquark D^-T."""
@@ -102,11 +103,11 @@ class Background:
         return WilsonClover(gauge, action.mass, action.csw, self.ensemble.boundary_sign)
 
     def _solve_from_source(
-        self, mass: str, anti: bool, x0: Site, wall: bool, smearing: str | None, boost: Boost
+        self, mass: str, anti: bool, x0: Site, shape: str, smearing: str | None, boost: Boost
     ) -> np.ndarray:
-        x, y, z, t = x0
-        source = np.zeros((*self.links.shape[1:5], 3, 48), complex)
-        source[t if wall else (t, z, y, x)] = np.eye(12).reshape(3, 48)
+        t = x0[3]
+        profile = kind_file(__package__, shape).eta(x0, self.ensemble.dims)
+        source = np.multiply.outer(profile, np.eye(12, dtype=complex).reshape(3, 48))
         spec = Smearing.model_validate_json(smearing) if smearing else None
         source[[t]] = self.smear_quarks(source[[t]], [t], spec, boost, anti)
         return self.solve(mass, anti, source)

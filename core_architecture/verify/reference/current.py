@@ -9,16 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core_architecture.plan.ends import Site
 from core_architecture.plan.fields import path_steps
 from core_architecture.plan.gamma import G_MU, ONE
+from core_architecture.plan.kinds.three_point import ThreePoint
 from core_architecture.plan.language import parse_operator
-from core_architecture.plan.measurements import ThreePoint
 from core_architecture.plan.operators import Bilinear
+from core_architecture.plan.shape import Site
 from core_architecture.verify.reference.background import Background
 from core_architecture.verify.reference.lattice import ahead, backwards, dagger, in_dirac_basis, spin_times, waves
-
-AXES = ("current", "q", "displacement", "tau")
 
 
 class Hop(NamedTuple):

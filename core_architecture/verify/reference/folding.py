@@ -6,10 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from core_architecture.plan.axes import computed_axes
-from core_architecture.plan.ends import Site
-from core_architecture.plan.measurements import Correlator, Measurement
+from core_architecture.plan.measurement import Measurement
+from core_architecture.plan.shape import Site
+
+Matrices = Mapping[str, np.ndarray]
+"""By axis."""
 
 
 class Estimate(NamedTuple):
@@ -25,13 +28,19 @@ class Estimate(NamedTuple):
         return Estimate(corr, size)
 
 
+def of_order_one(values: ArrayLike, matrices: Matrices) -> Estimate:
+    """For an observable whose terms are traces of links."""
+    corr = np.array(values, complex)
+    return Estimate(corr, np.ones(corr.shape)).folded(list(matrices.values()))
+
+
 def axis_matrices(measurement: Measurement, dims: Site, weights: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
     """For each computed axis, in order, the matrix [wanted, computed]."""
     matrices = {}
-    for axis, labels in computed_axes(measurement, dims).items():
+    for axis, labels in measurement.axes(dims).items():
         matrix = np.eye(len(labels))
-        if axis in ("t", "tau") and isinstance(measurement, Correlator) and measurement.times:
-            matrix = matrix[measurement.times]
+        if axis in measurement.windows:
+            matrix = matrix[list(map(labels.index, measurement.windows[axis]))]
         if how := measurement.reduce.get(axis):  # type: ignore[call-overload]
             matrix = getattr(matrix, how)(axis=0, keepdims=True)
         matrices[axis] = weights[axis][None] @ matrix if axis in weights else matrix

@@ -67,3 +67,15 @@ def smear(quarks: np.ndarray, links: np.ndarray, smearing: Smearing, boost: Boos
         neighbours = np.concatenate([ahead(quarks, [step]) for step in steps], axis=-2)
         quarks = (1 - 6 * weight) * quarks + hops @ neighbours
     return quarks
+
+
+def mean_trace(matrices: np.ndarray) -> complex:
+    return np.trace(matrices, axis1=-2, axis2=-1).mean() / 3
+
+
+def rectangle(links: np.ndarray, planes: Sequence[str], R: int, T: int) -> float:
+    total = 0.0
+    for plane in planes:
+        mu, nu = map("xyzt".index, plane)
+        total += mean_trace(line(links, [mu] * R + [nu] * T + [mu + 4] * R + [nu + 4] * T)).real
+    return total / len(planes)

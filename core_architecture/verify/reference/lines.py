@@ -8,11 +8,12 @@ from functools import cache
 
 import numpy as np
 
-from core_architecture.plan.ends import Sink, Site, Source
+from core_architecture.plan.correlator import Correlator
+from core_architecture.plan.ends import Sink, Source
 from core_architecture.plan.fields import Boost, path_steps
 from core_architecture.plan.gamma import GT
-from core_architecture.plan.measurements import Correlator
-from core_architecture.plan.operators import MASS_OF
+from core_architecture.plan.kinds import kind_file
+from core_architecture.plan.shape import Site
 from core_architecture.verify.reference.background import Background
 from core_architecture.verify.reference.current import Current
 from core_architecture.verify.reference.determinants import Amplitudes
@@ -36,7 +37,7 @@ class Lines:
 
         def quarks(species: Species) -> np.ndarray:
             boosts = (_boost(end, species.flavour, species.anti) for end in (self._m.source, self._m.sink))
-            direct = self._direct(MASS_OF[species.flavour], species.anti, *boosts)
+            direct = self._direct(self._m.quark(species.flavour), species.anti, *boosts)
             if not (species.displaced and self._m.line):
                 return direct
             steps = path_steps(path)
@@ -49,9 +50,9 @@ class Lines:
 
         def quarks(species: Species) -> np.ndarray:
             before, anti, _, after = species
-            arriving = self._propagator(MASS_OF[before], anti, _boost(self._m.source, before, anti))
+            arriving = self._propagator(self._m.quark(before), anti, _boost(self._m.source, before, anti))
             source = current.apply(*((before, after) if anti else (after, before)), arriving, transposed=anti)
-            leaving = self._field.solve(MASS_OF[after], anti, source)
+            leaving = self._field.solve(self._m.quark(after), anti, source)
             return self._smeared_at_sink(leaving, anti, _boost(self._m.sink, after, anti))
 
         inserted = self._amplitudes(quarks)
@@ -61,8 +62,7 @@ class Lines:
         @cache
         def amplitudes(species: Species) -> np.ndarray:
             matrices = quarks(species).reshape(len(self._slices), -1, 12, 12)
-            if self._m.sink.shape == "wall":
-                matrices = matrices.sum(axis=1)
+            matrices = kind_file(__package__, self._m.sink.shape).sink(matrices)
             matrices = matrices.reshape(-1, 12, 12) * (-_GT_DIAGONAL if species.anti else _GT_DIAGONAL)
             return np.ascontiguousarray(matrices.transpose(1, 2, 0))
 
@@ -70,7 +70,7 @@ class Lines:
 
     def _propagator(self, mass: str, anti: bool, boost: Boost) -> np.ndarray:
         source = self._m.source
-        return self._field.propagator(mass, anti, self._x0, source.shape == "wall", source.smearing, boost)
+        return self._field.propagator(mass, anti, self._x0, source.shape, source.smearing, boost)
 
     def _smeared_at_sink(self, quarks: np.ndarray, anti: bool, boost: Boost) -> np.ndarray:
         return self._field.smear_quarks(quarks[self._slices], self._slices, self._m.sink.smearing, boost, anti)

@@ -1,0 +1,18 @@
+"""Energies, and the matrix elements of a current at the sink."""
+
+from core_architecture.analysis import gauge
+from core_architecture.analysis.data import Data
+from core_architecture.analysis.findings import Finding
+from core_architecture.analysis.matrix_elements import find_matrix_elements
+from core_architecture.analysis.study import Study
+from core_architecture.analysis.two_point import TwoPointAnalysis
+from core_architecture.plan.kinds.two_point import TwoPoint
+
+IN_OVERVIEW = True
+
+
+def analyze(finding: Finding, data: Data, m: TwoPoint, study: Study) -> None:
+    if "t" not in data.axes:
+        return gauge.find_means(finding, data)
+    TwoPointAnalysis(finding, data, m, study.ensemble).run()
+    find_matrix_elements(finding, data, m, study.two_points, study.ensemble)

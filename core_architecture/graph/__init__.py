@@ -1,0 +1,12 @@
+"""A plan as one graph, from which the program, its memory and its cost are all read.
+
+node.py          what a node is, and a loop
+scopes.py        the loops over gauges and sources
+links.py         gauge fields
+quarks.py        Source, Solve, Smear and Shift, and the loop over paths
+contractions.py  Sequential, which opens the loop over sinks, Contract, Combine and Observe
+merge.py         the pass that merges linearly dependent sequential sources
+fuse.py          the pass that fuses contractions
+schedule.py      the order of work
+cost.py          solves, memory and operations
+"""

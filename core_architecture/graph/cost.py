@@ -1,0 +1,92 @@
+"""What a schedule costs on one configuration. Solves and fields are counted; operations are rough."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from core_architecture.graph.node import Loop
+from core_architecture.graph.quarks import Solve
+from core_architecture.graph.schedule import Block, Free, Make, Users
+from core_architecture.graph.scopes import Samples
+from core_architecture.plan.job import Cost
+from core_architecture.plan.measurement import Measurement
+from core_architecture.plan.shape import Site
+
+
+class Solves(NamedTuple):
+    node: Solve
+    users: Users
+    repeats: int
+
+
+def solves_of(program: Block, dims: Site) -> list[Solves]:
+    turns = _Turns(dims)
+    return [
+        Solves(step.node, step.users, turns.count(loops, step.users))
+        for step, loops in program.walk()
+        if isinstance(step.node, Solve)
+    ]
+
+
+def cost_of(program: Block, dims: Site) -> Cost:
+    turns, flops, sources = _Turns(dims), 0.0, 0
+    for (node, users), loops in program.walk():
+        flops += turns.count(loops, users) * node.flops(dims)
+        sources += turns.count(loops, users) if isinstance(node, Samples) else 0
+    by_quark, forward = Counter[str](), 0
+    for node, _, repeats in solves_of(program, dims):
+        by_quark[node.dirac.quark] += repeats
+        forward += repeats if node.is_forward else 0
+    return Cost(
+        solves=dict(by_quark),
+        forward=forward,
+        sequential=by_quark.total() - forward,
+        peak_propagators=_peak(program, 0),
+        output_bytes=sum(_output_bytes(m, dims) for m in program.users),
+        sources=sources,
+        site_flops=flops,
+    )
+
+
+class _Turns:
+    """How often nested loops turn for some measurements. Each turns once for whatever any of them needs."""
+
+    def __init__(self, dims: Site) -> None:
+        self._dims = dims
+        self._known: dict[object, int] = {}
+
+    def count(self, loops: Sequence[Loop], users: Users) -> int:
+        key = (*loops, *(m.name for m in users))
+        if key not in self._known:
+            self._known[key] = self._count(loops, users) if loops else 1
+        return self._known[key]
+
+    def _count(self, loops: Sequence[Loop], users: Users) -> int:
+        wanted_by: dict[Hashable, list[int]] = defaultdict(list)
+        for n, m in enumerate(users):
+            for turn in loops[0].turns(m, self._dims):
+                wanted_by[turn].append(n)
+        groups = Counter(map(tuple, wanted_by.values()))
+        return sum(turns * self.count(loops[1:], [users[n] for n in group]) for group, turns in groups.items())
+
+
+def _peak(block: Block, alive: float) -> float:
+    alive += block.loop.held if block.loop else 0
+    peak = alive
+    for step in block.steps:
+        if isinstance(step, Make):
+            alive += step.node.size
+            peak = max(peak, alive + step.node.scratch)
+        elif isinstance(step, Free):
+            alive -= sum(node.size for node in step.nodes)
+        else:
+            peak = max(peak, _peak(step, alive))
+    return peak
+
+
+def _output_bytes(m: Measurement, dims: Site) -> int:
+    numbers = math.prod(map(len, m.stored_axes(dims).values()))
+    if "source" in m.reduce:  # each source's own numbers are kept too
+        numbers *= 1 + len(m.axes(dims)["source"])
+    return 16 * numbers + 8192

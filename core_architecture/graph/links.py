@@ -1,0 +1,77 @@
+"""Gauge fields that are made from a configuration's links."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from core_architecture.graph.node import GAUGE_FIELD, LINK_PRODUCT, Code, Node
+from core_architecture.graph.scopes import Gauge
+from core_architecture.plan.fields import Boost, LinkSmearing
+from core_architecture.plan.measurement import Measurement
+from core_architecture.plan.shape import Site
+
+
+class Links(Node):
+    parent: Node
+
+    @property
+    def size(self) -> float:
+        return GAUGE_FIELD
+
+
+class SmearedLinks(Links):
+    smearing: LinkSmearing
+
+    def variable(self, code: Code) -> str:
+        return "action_links" if self.smearing == code.ensemble.link_smearing else f"{self.smearing.kind}_links"
+
+    def lines(self, code: Code) -> list[str]:
+        smearing = self.smearing
+        numbers = ", ".join(map(repr, [smearing.steps, *smearing.weights.values()]))
+        ignored = 3 if smearing.directions == "spatial" else 4
+        return [
+            f"{code[self]} = {code[self.parent]}.copy()",
+            f"{code[self]}.{smearing.kind}Smear({numbers}, dir_ignore={ignored})",
+        ]
+
+    def flops(self, dims: Site) -> float:
+        return self.smearing.steps * LINK_PRODUCT * (400 if self.smearing.kind == "hyp" else 100)
+
+
+class UnitLinks(Links):
+    def variable(self, code: Code) -> str:
+        return "unit_links"
+
+    def lines(self, code: Code) -> list[str]:
+        return [f"{code[self]} = core.LatticeGauge(latt_info)"]
+
+
+class SignedLinks(Links):
+    """With the time boundary's sign."""
+
+    def variable(self, code: Code) -> str:
+        return "current_links"
+
+    def comments(self, users: Sequence[Measurement]) -> list[str]:
+        return ["The conserved current runs on the action's links, with the boundary's sign."]
+
+    def lines(self, code: Code) -> list[str]:
+        return [
+            f"{code[self]} = {code[self.parent]}.copy()",
+            "if job.t_boundary == -1:",
+            f"    {code[self]}.setAntiPeriodicT()",
+        ]
+
+
+class BoostedLinks(Links):
+    """Times exp(-2 pi i k_mu / L_mu)."""
+
+    boost: Boost
+
+    inline: ClassVar[bool] = True
+
+    def lines(self, code: Code) -> list[str]:
+        return [f"{code.use('runtime.quarks.boosted')}({code[self.parent]}, {self.boost})"]
+
+
+def smeared(gauge: Gauge, smearing: LinkSmearing | None) -> Node:
+    return SmearedLinks(gauge, smearing) if smearing else gauge

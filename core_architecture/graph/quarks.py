@@ -1,0 +1,143 @@
+"""Fields of 12 x 12 matrices: sources, their solutions, and what is done to them before they are contracted."""
+
+from collections.abc import Hashable, Sequence
+from typing import ClassVar
+
+from core_architecture.graph.node import HOP, Code, Loop, Node, Number
+from core_architecture.graph.scopes import Samples
+from core_architecture.plan.gamma import DIRECTIONS
+from core_architecture.plan.measurement import Measurement
+from core_architecture.plan.shape import Site
+
+
+class Dirac(Node):
+    """The operator of a quark: a mass, a csw and a tolerance, all in job.json.
+
+    It opens no scope, since leaving `useGauge` destroys a multigrid set-up. Each solve names its links instead.
+    """
+
+    quark: str
+
+    def variable(self, code: Code) -> str:
+        return self.quark
+
+    def lines(self, code: Code) -> list[str]:
+        quark = f"job.{self.quark}"
+        return [
+            f"{code[self]} = core.getDirac(",
+            f"    latt_info, {quark}.mass, {quark}.tolerance, job.max_iterations,",
+            f"    clover_coeff_t={quark}.csw, clover_coeff_r={quark}.csw, multigrid={quark}.multigrid,",
+            ")",
+        ]
+
+
+class Field(Node):
+    @property
+    def size(self) -> float:
+        return 1
+
+    def flops(self, dims: Site) -> float:
+        return HOP
+
+
+class Source(Field):
+    """Each kind of source has its own."""
+
+    samples: Samples
+
+
+class Solve(Field):
+    """D^-1 source"""
+
+    source: Node
+    dirac: Dirac
+    links: Node
+
+    @property
+    def is_forward(self) -> bool:
+        return isinstance(self.loop, Samples)
+
+    def variable(self, code: Code) -> str:
+        return f"S_{self.dirac.quark[0]}" if self.is_forward else "X"
+
+    def lines(self, code: Code) -> list[str]:
+        arguments = code[self.dirac], code[self.source], f"job.{self.dirac.quark}", code[self.links]
+        return [f"{code[self]} = {code.use('runtime.solver.solve')}({', '.join(arguments)})"]
+
+
+class Smear(Field):
+    """(1 + width^2 / (4 steps) Laplacian)^steps field"""
+
+    field: Node
+    links: Node
+    width_and_steps: Number
+
+    def variable(self, code: Code) -> str:
+        return "smeared_source" if self.field.inline else f"{code[self.field]}_smeared"
+
+    def lines(self, code: Code) -> list[str]:
+        smear = f"{code.use('pyquda_utils.source')}.gaussianSmear"
+        return [f"{code[self]} = {smear}({code[self.field]}, {code[self.links]}, *{code[self.width_and_steps]})"]
+
+    def flops(self, dims: Site) -> float:
+        return HOP * (1 + 6 * self.width_and_steps.value[1])
+
+
+class Shift(Field):
+    """U_mu(x) field(x + mu)"""
+
+    field: Node
+    links: Node
+    mu: int
+
+    def variable(self, code: Code) -> str:
+        return f"D{DIRECTIONS[self.mu]}_{code[self.field]}"
+
+    def lines(self, code: Code) -> list[str]:
+        shifted = code.use("runtime.quarks.shifted")
+        return [f"{code[self]} = {shifted}({code[self.field]}, {code[self.links]}, {self.mu})"]
+
+
+class Paths(Loop):
+    """Each path of a Wilson line, along which the fields are shifted link by link."""
+
+    fields: tuple[Node, ...]
+    links: Node
+    paths: Number
+
+    depth: ClassVar[int] = 4
+    skips_finished: ClassVar[bool] = False
+
+    def variable(self, code: Code) -> str:
+        return "n"
+
+    def header(self, code: Code) -> list[str]:
+        displaced = ", ".join(code[Displaced(self, field)] for field in self.fields)
+        fields = ", ".join(code[field] for field in self.fields)
+        walk = f"{code.use('runtime.quarks.wilson_lines')}([{fields}], {code[self.links]}, {code[self.paths]})"
+        return [f"for {code[self]}, {displaced} in {walk}:"]
+
+    def turns(self, m: Measurement, dims: Site) -> Sequence[Hashable]:
+        return range(len(self.paths.value))
+
+    @property
+    def arguments(self) -> list[str]:
+        return ["path=n"]
+
+    def flops(self, dims: Site) -> float:
+        mean_length = sum(map(len, self.paths.value)) / len(self.paths.value)
+        return HOP * len(self.fields) * mean_length
+
+
+class Displaced(Node):
+    """W(x, x + path) field(x + path). The loop over paths makes it."""
+
+    paths: Paths
+    field: Node
+
+    def variable(self, code: Code) -> str:
+        return f"W{code[self.field]}"
+
+    @property
+    def size(self) -> float:
+        return 1

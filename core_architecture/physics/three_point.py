@@ -1,0 +1,161 @@
+"""C(tau) = sum_y exp(i q.(y - x0)) Tr[X(y)^dag g5 G S(y)], for a current abar G b on a quark's line.
+
+X = D^-1 B is solved for from the sink, where B is all of the diagram but the line that the current breaks. On an
+antiquark's line, X and S change places. So one solve serves every current, transfer, path and tau.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from core_architecture.graph.contractions import Combine, Contraction, Output, Phases, Sequential, combined
+from core_architecture.graph.links import SignedLinks
+from core_architecture.graph.merge import merge_sequential_sources
+from core_architecture.graph.node import Node, Number
+from core_architecture.graph.quarks import Shift
+from core_architecture.physics import cautions as warn
+from core_architecture.physics import wording
+from core_architecture.physics.lines import Lines, Quarks, channels_of
+from core_architecture.physics.symmetry import SYMMETRIES, orbit
+from core_architecture.physics.zeros import check_lines_pass_through, zero_refusal
+from core_architecture.plan.correlator import AT_REST
+from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.gamma import G5, G_MU, ONE, Matrix
+from core_architecture.plan.kinds.three_point import ThreePoint
+from core_architecture.plan.language import has_index, parse_operator
+from core_architecture.plan.operators import Bilinear
+from core_architecture.plan.shape import Site
+from core_architecture.wick.expansion import Channel, sequential_source
+from core_architecture.wick.probes import evaluate, vanishes
+from core_architecture.wick.terms import Route, Term, network
+from core_architecture.wick.vertex import FIELDS, is_antiquark
+
+_Sides = tuple[Sequential, Node, Node]
+"""A sequential source, and the fields to the left and to the right of the current."""
+
+
+class Insertion(NamedTuple):
+    """Tr[left^dag matrix right] at the current, where one side is made from the sequential source."""
+
+    source: Sequential
+    left: Node
+    matrix: Matrix
+    right: Node
+
+    def term(self) -> Term:
+        lines = [(Route(self.left, True), tuple("abij")), (Route(self.right, False), tuple("cbij"))]
+        return network(1, lines, [(self.matrix, "a", "c")])
+
+
+def lower(m: ThreePoint, ensemble: Ensemble) -> list[Output]:
+    currents = _Currents(m, ensemble)
+    terms: dict[Sequential, dict[int, list[Term]]] = defaultdict(lambda: defaultdict(list))
+    for row, (channel, current) in enumerate(currents.rows):
+        check_lines_pass_through(channel, current)
+        for insertion in currents.insertions(channel, current):
+            terms[insertion.source][row].append(insertion.term())
+
+    phases = Phases(currents.quarks.samples, Number.of(m, "transfers"), sign=1)
+    outputs: list[Output] = []
+    for by_row in terms.values():
+        rows = tuple((row, tuple(expression)) for row, expression in by_row.items())
+        outputs += combined([Contraction(m.name, rows, "current")], phases)
+
+    served = set()
+    for output in merge_sequential_sources(outputs):
+        assert isinstance(output, Combine)
+        served |= {row for row, _ in output.contraction.rows}
+    for row, (channel, current) in enumerate(currents.rows):
+        if row not in served:
+            raise zero_refusal(channel, current)
+    return outputs
+
+
+def facts(m: ThreePoint, dims: Site) -> Iterator[wording.Fact]:
+    transfer = "Transfer q", f"{wording.momenta(m.transfers)}; the source has p - q"
+    yield from wording.of_correlator(m, dims, kinematics=[transfer, ("t_seq", wording.some(m.t_seq))])
+
+
+def cautions(m: ThreePoint, ensemble: Ensemble) -> Iterator[str]:
+    currents, extent = _Currents(m, ensemble), ensemble.dims[3]
+    yield from warn.of_means(m, ensemble, _under_the_symmetries(currents), m.transfers)
+    yield from warn.of_operators(m, currents.channels)
+    if 2 * max(m.t_seq) >= extent:
+        yield f"t_seq = {max(m.t_seq)} is at or past Lt/2 = {extent // 2}, where states from round the boundary enter."
+    yield from warn.of_geometry(m, ensemble.dims, m.momenta + m.transfers)
+
+
+class _Currents:
+    """A current abar G b breaks one line: a quark's from b to a, or an antiquark's from abar to bbar."""
+
+    def __init__(self, m: ThreePoint, ensemble: Ensemble) -> None:
+        self._m, self.quarks = m, Quarks(m, m.source, ensemble)
+        self.channels = channels_of(m, Lines(tuple(self.quarks.at_sink(m, field) for field in FIELDS)))
+        self.rows = [(channel, current) for channel in self.channels for current in m.currents]
+        self._sides = cache(self._solve)
+        self._displaced = cache(lambda node: self.quarks.displaced(m, [node])[0])
+
+    def insertions(self, channel: Channel, current: str) -> Iterator[Insertion]:
+        for i in range(3) if has_index(current) else [None]:
+            operator = parse_operator(current, i or 0)
+            for monomial, bilinear in zip(operator.terms, operator.bilinears, strict=True):
+                a, b = bilinear.antiquark, bilinear.quark
+                for at_sink, at_source in ((a, b), (f"{b}bar", f"{a}bar")):
+                    sides = self._sides(channel, at_sink, at_source, i)
+                    if sides is None:
+                        continue
+                    for left, matrix, right in self._hops(bilinear, *sides[1:]):
+                        yield Insertion(sides[0], left, monomial.coefficient * G5 @ matrix, right)
+
+    def _solve(self, channel: Channel, at_sink: str, at_source: str, i: int | None) -> _Sides | None:
+        """None if the diagrams have no such line."""
+        m, quarks = self._m, self.quarks
+        expression = sequential_source(channel, (at_sink, at_source), i)
+        if vanishes(expression):
+            return None
+
+        def solved(source: Node) -> Node:
+            return quarks.solve(m.quark(at_sink[0]), quarks.smear(source, "sink", m.sink.smearing, at_sink))
+
+        sign = 0 if m.momenta == [AT_REST] else -1 if is_antiquark(at_sink) else 1
+        B = Sequential(quarks.samples, expression, sign, onward=solved(quarks.samples).key)
+        X, S = solved(B), quarks.forward(m.quark(at_source[0]), at_source)
+        return (B, S, X) if is_antiquark(at_sink) else (B, X, S)
+
+    def _hops(self, bilinear: Bilinear, left: Node, right: Node) -> list[tuple[Node, Matrix, Node]]:
+        mu = bilinear.conserved
+        if mu is None:
+            return [(left, bilinear.spin, self._displaced(right) if bilinear.displaced else right)]
+        links = SignedLinks(self.quarks.action_links)
+        return [
+            (Shift(left, links, mu), (ONE + G_MU[mu]) / 2, right),
+            (left, -(ONE - G_MU[mu]) / 2, Shift(right, links, mu)),
+        ]
+
+
+def _under_the_symmetries(currents: _Currents) -> list[np.ndarray]:
+    """Each row's value on the orbit of random propagators, with a further one from the sink to the current."""
+
+    @cache
+    def at_current(field: Node, B: Sequential) -> np.ndarray:
+        if B not in field.scope:
+            return orbit(("from the source", field))
+        from_sink = orbit(("from the sink", B.onward, field.loop == B))
+        return np.einsum("gabij,gbcjk->gacik", from_sink, evaluate(B.source, orbit), optimize=True)
+
+    @cache
+    def product(left: Node, right: Node, B: Sequential) -> np.ndarray:
+        return np.einsum("gabij,gcbij->gac", at_current(left, B).conj(), at_current(right, B))
+
+    values = []
+    for channel, current in currents.rows:
+        local = re.sub(r"\bV(?=[xyzt1-4]\b)", "g", current)  # the conserved current has the same symmetries
+        value = np.zeros(SYMMETRIES, complex)
+        for B, left, matrix, right in currents.insertions(channel, local):
+            value += (product(left, right, B) * matrix).sum(axis=(1, 2))
+        values.append(value)
+    return values

@@ -1,0 +1,66 @@
+"""The summary's words for what several kinds have."""
+
+from collections.abc import Iterator, Sequence
+
+from core_architecture.physics.zeros import disconnected_loops
+from core_architecture.plan.correlator import AT_REST, Correlator
+from core_architecture.plan.ends import Placement
+from core_architecture.plan.fields import LinkSmearing, Smearing
+from core_architecture.plan.kinds import kind_file
+from core_architecture.plan.shape import Site
+
+Fact = tuple[str, str]
+"""A line of the summary, with its label."""
+
+
+def some(values: Sequence[object], most: int = 12) -> str:
+    if len(values) <= most:
+        return ", ".join(map(str, values))
+    return f"{', '.join(map(str, values[: most - 4]))}, ..., {values[-1]} ({len(values):,} in all)"
+
+
+def of_correlator(m: Correlator, dims: Site, kinematics: list[Fact]) -> Iterator[Fact]:
+    yield "Source", placement(m.source, dims)
+    yield "Sink", f"{m.sink.shape}, {_smearing(m.sink.smearing)}"
+    if len(m.sink.operators) * len(m.source.operators) > 1:
+        yield "Operators", f"each at the sink with {'each' if m.pairs == 'matrix' else 'its partner'} at the source"
+    yield "Sink momentum p", momenta(m.momenta)
+    yield from kinematics
+    if m.line:
+        yield "Wilson line W", f"{some(m.line.paths)}; links: {'none (W = 1)' if m.line.unit else links(m.line.links)}"
+    if m.times:
+        yield "Times kept", some(m.times)
+    for place, cancel in disconnected_loops(m).items():
+        yield "Dropped", f"the terms with a quark loop at the {place}" + ", which cancel between u and d" * cancel
+
+
+def momenta(values: Sequence[object]) -> str:
+    return "zero" if values == [AT_REST] else f"{some(values)} in units of 2 pi / L"
+
+
+def placement(source: Placement, dims: Site) -> str:
+    where = kind_file(__package__, source.shape).positions(source.sites(dims))
+    moved = "" if source.shift_seed is None else f", moved on each configuration (seed {source.shift_seed})"
+    return f"{source.shape} at {where}{moved}, {_smearing(source.smearing)}"
+
+
+def links(smearing: LinkSmearing | None) -> str:
+    if smearing is None:
+        return "unsmeared"
+    kind = smearing.kind if smearing.kind == "stout" else smearing.kind.upper()
+    parameters = ", ".join(f"{name} {value:g}" for name, value in smearing.weights.items())
+    return f"{smearing.steps} x {kind} ({parameters}) in {smearing.directions} directions"
+
+
+def _smearing(smearing: Smearing | None) -> str:
+    if smearing is None:
+        return "unsmeared"
+    parts = [f"Gaussian width {smearing.width:g} in {smearing.steps} steps (rms radius {smearing.rms_radius:.3g} a)"]
+    if any(smearing.boost):
+        parts.append(_boost(smearing.boost))
+    parts += [f"{_boost(k)} for {field}" for field, k in smearing.boosts.items()]
+    return ", ".join([*parts, f"links: {links(smearing.links)}"])
+
+
+def _boost(k: Sequence[float]) -> str:
+    return f"boost ({', '.join(f'{x:g}' for x in k)})"

@@ -1,0 +1,202 @@
+"""What two- and three-point functions share: a source, a sink, and the spin, momenta and Wilson line between them."""
+
+from __future__ import annotations
+
+import itertools
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import NonNegativeInt, model_validator
+
+from core_architecture.errors import Refusal
+from core_architecture.plan.ends import Placement, Sink, Source, SpinText, smearing_parameters
+from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.fields import Smearing, WilsonLine, path_steps
+from core_architecture.plan.identity import Identity, identity_of, spin_identity
+from core_architecture.plan.language import has_index, parse_operator
+from core_architecture.plan.measurement import Axes, Distinct, Measurement, one_to
+from core_architecture.plan.operators import MASS_OF, QUARKS
+from core_architecture.plan.shape import Site
+
+MAX_ROWS = 4096
+Momentum = tuple[int, int, int]
+AT_REST: Momentum = (0, 0, 0)
+Momenta = Annotated[list[Momentum], one_to(2048), Distinct]
+
+
+class Correlator(Measurement):
+    """`gi` is averaged over i = x, y, z, with the same i wherever it stands, unless `spin` is set."""
+
+    source: Source
+    sink: Sink
+    pairs: Literal["diagonal", "matrix"] = "diagonal"
+    """The n-th sink operator with the n-th source operator, or each with each."""
+    projectors: Annotated[list[SpinText], one_to(32), Distinct] | None = None
+    """P in Tr[P C], for baryons only. The default is P+."""
+    spin: Literal["1/2", "3/2"] | None = None
+    """For baryon operators with `gi`: sum_ij Tr[P Pi_ij <O_j Obar_i>], with Pi = gi gj / 3 or delta_ij - gi gj / 3."""
+    momenta: Momenta = [AT_REST]
+    """The sink's, in units of 2 pi / L."""
+    line: WilsonLine | None = None
+    times: Annotated[list[NonNegativeInt], one_to(4096), Distinct] | None = None
+    """The values of t or tau to keep. The default is all."""
+
+    time_axis: ClassVar[str]
+
+    @property
+    def placement(self) -> Placement:
+        return self.source
+
+    @property
+    def fermionic(self) -> bool:
+        return parse_operator(self.sink.operators[0]).fermionic
+
+    @property
+    def spin_projectors(self) -> list[str]:
+        """The projector axis: empty for an even number of quark fields."""
+        return (self.projectors or ["P+"]) if self.fermionic else []
+
+    @property
+    def operator_pairs(self) -> list[tuple[str, str]]:
+        """(sink, source), in the order of the result's axes."""
+        if self.pairs == "matrix":
+            return list(itertools.product(self.sink.operators, self.source.operators))
+        return list(zip(self.sink.operators, self.source.operators, strict=True))
+
+    @property
+    def operators(self) -> list[str]:
+        return self.source.operators + self.sink.operators
+
+    @property
+    def smearings(self) -> list[Smearing]:
+        return [end.smearing for end in (self.source, self.sink) if end.smearing]
+
+    def quark(self, flavour: str) -> str:
+        """The Dirac operator of a flavour, by its name in job.json. Flavours that share one share their solves."""
+        return MASS_OF[flavour]
+
+    @property
+    def quarks(self) -> list[str]:
+        """A flavour that stands in a current alone could only form a loop."""
+        flavours = set().union(*(parse_operator(text).flavours for text in self.operators))
+        return sorted(set(map(self.quark, flavours)), key=QUARKS.index)
+
+    @property
+    def row_labels(self) -> list[str]:
+        choices = itertools.product(self.operator_pairs, self.spin_projectors or [""], self.insertions or [""])
+        rows = [(sink, source * (self.pairs == "matrix"), *others) for (sink, source), *others in choices]
+        varying = [column for column in zip(*rows, strict=True) if len(set(column)) > 1]
+        return [" with ".join(f"`{column[row]}`" for column in varying) for row in range(len(rows))]
+
+    @property
+    def is_gauge_invariant(self) -> bool:
+        linked = not (self.line and self.line.unit)
+        return super().is_gauge_invariant and self.source.local and self.sink.local and linked
+
+    def bracket(self, place: str, between: str = "") -> str:
+        """The expectation value in the definition, with the sink at a place."""
+        if not self.fermionic:
+            return f"<O({place}) {between}O'^dag(x0)>"
+        if self.spin:
+            return f"sum_ij Tr[P Pi_ij <O_j({place}) {between}Obar'_i(x0)>]"
+        return f"Tr[P <O({place}) {between}Obar'(x0)>]"
+
+    @property
+    def ingredients(self) -> str:
+        lists = {"O": self.sink.operators, "O'": self.source.operators, "J": self.insertions, "P": self.spin_projectors}
+        parts = [f"{symbol} = {_alternatives(texts)}" for symbol, texts in lists.items() if texts]
+        if self.spin:
+            parts.append(f"Pi_ij = {'delta_ij - ' * (self.spin == '3/2')}gi gj / 3")
+        elif any(map(has_index, itertools.chain(*lists.values()))):
+            parts.append("averaged over i = x, y, z")
+        return f"with {'; '.join(parts)}."
+
+    def identity(self) -> Identity:
+        return super().identity() | {
+            "source": self.source.identity(),
+            "sink": self.sink.identity(),
+            "pairs": self.pairs,
+            "projectors": list(map(spin_identity, self.spin_projectors)),
+            "spin": self.spin,
+            "momenta": self.momenta,
+            "line": identity_of(self.line),
+            "times": self.times,
+        }
+
+    def channel_axes(self) -> Axes:
+        axes: Axes = {
+            "sink_operator": self.sink.operators,
+            "source_operator": self.source.operators if self.pairs == "matrix" else [],
+            "projector": self.spin_projectors,
+        }
+        return {axis: labels for axis, labels in axes.items() if labels}
+
+    def path_axes(self) -> Axes:
+        return {"displacement": self.line.paths} if self.line else {}
+
+    @property
+    def windows(self) -> Axes:
+        return {self.time_axis: self.times} if self.times else {}
+
+    def parameters(self) -> dict[str, Any]:
+        paths = [list(path_steps(path)) for path in self.line.paths] if self.line else None
+        ends = self.source.parameters() | smearing_parameters("sink", self.sink.smearing)
+        return ends | {"fermionic": self.fermionic, "times": self.times, "paths": paths}
+
+    def check(self, ensemble: Ensemble) -> None:
+        super().check(ensemble)
+        check_times("The time", self.times or [], ensemble.dims)
+        if self.line:
+            self.line.check(self.gauge_fixing.gauge if self.gauge_fixing else ensemble.gauge_fixed)
+        rows = len(self.operator_pairs) * len(self.spin_projectors or [1]) * len(self.insertions or [1])
+        if rows > MAX_ROWS:
+            raise Refusal(
+                f"It has {rows:,} combinations of operators, projectors and currents.",
+                f"Split it into measurements of at most {MAX_ROWS:,}.",
+            )
+
+    @model_validator(mode="after")
+    def _check_ends(self) -> Correlator:
+        currents, shape = self.insertions, self.sink.shape
+        sinks = list(map(parse_operator, self.sink.operators))
+        sources = list(map(parse_operator, self.source.operators))
+        carriers = list(map(parse_operator, currents)) or sinks
+        local = sources + sinks if currents else sources
+        rules = (
+            (self.pairs == "diagonal" and len(sinks) != len(sources),
+             "the two ends list different numbers of operators; set `pairs: matrix`"),
+            (len({operator.fermionic for operator in sinks + sources}) > 1,
+             "baryon and meson operators can't meet in one correlator, which would be exactly zero"),
+            (self.projectors and not self.fermionic, "`projectors` need operators with an open spin index"),
+            (self.spin and not (self.fermionic and all(map(has_index, self.operators))),
+             "`spin` needs baryon operators with `gi` at both ends, such as (u C gi u) u"),
+            (self.spin and any(map(has_index, currents + self.spin_projectors)),
+             "with `spin`, only the source and the sink may hold `gi`"),
+            (any(operator.displaced for operator in local),
+             "W may stand in the sink of a two-point function or in a current, and nowhere else"),
+            (any(operator.conserved for operator in sinks + sources), "the conserved current can only be a current"),
+            (self.line and not all(operator.displaced for operator in carriers),
+             "with `line`, each sink operator or current needs a W, as in `dbar g5 W u`"),
+            (not self.line and any(operator.displaced for operator in carriers), "W needs `line` to give its paths"),
+            (self.line and self.line.unit and self.line.links, "a line with `unit: true` has no links to smear"),
+            (not self.sink.local and self.momenta != [AT_REST], f"a {shape} sink has zero momentum"),
+            (not self.sink.local and self.line and not currents, f"a {shape} sink can't carry a Wilson line"),
+        )  # fmt: skip
+        for broken, cause in rules:
+            if broken:
+                raise ValueError(cause)
+        for ends, *others in itertools.product(self.operator_pairs, self.spin_projectors or ["1"], currents or ["1"]):
+            if sum(map(has_index, [*ends, *others])) == 1:
+                raise ValueError("`gi` stands once only, so its i has no partner; choose gx, gy or gz")
+        return self
+
+
+def check_times(name: str, times: list[int], dims: Site) -> None:
+    if times and max(times) >= dims[3]:
+        raise Refusal(
+            f"{name} {max(times)} lies outside a lattice of {dims[3]} time slices.",
+            f"Keep it below {dims[3]}, or choose another --ensemble.",
+        )
+
+
+def _alternatives(texts: list[str]) -> str:
+    return " | ".join(texts[:16]) + (f" | ... ({len(texts)} in all)" if len(texts) > 16 else "")

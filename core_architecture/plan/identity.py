@@ -1,0 +1,75 @@
+"""The forms in which operators and options enter a digest. They are frozen, since stored results bear the digests."""
+
+import hashlib
+import json
+from collections import defaultdict
+from typing import Any, Protocol
+
+import numpy as np
+
+from core_architecture.plan.gamma import Matrix
+from core_architecture.plan.language import has_index, parse_operator, parse_spin
+from core_architecture.plan.operators import Baryon, Bilinear, Singlet
+
+Identity = dict[str, Any]
+
+
+class Identified(Protocol):
+    def identity(self) -> Identity: ...
+
+
+def digest(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def identity_of(option: Identified | None) -> Identity | None:
+    return None if option is None else option.identity()
+
+
+def pruned(content: Any) -> Any:
+    """Without unset options, so that a release which adds one keeps the fingerprints of stored results."""
+    if not isinstance(content, dict):
+        return content
+    return {key: pruned(value) for key, value in content.items() if value not in (None, {}, [])}
+
+
+def spin_identity(text: str) -> list[str]:
+    return [_numbers(parse_spin(text, i)) for i in _indices(text)]
+
+
+def operator_identity(text: str) -> list[Any]:
+    """The same for every spelling."""
+    forms = []
+    for i in _indices(text):
+        terms: dict[str, complex] = defaultdict(complex)
+        for term in parse_operator(text, i).terms:
+            scales, factors = zip(*map(_singlet, term.factors), strict=True)
+            terms[" ".join(sorted(factors))] += term.coefficient * np.prod(scales)
+        forms.append({factors: _numbers(np.array(scale)) for factors, scale in terms.items()})
+    return forms
+
+
+def _indices(text: str) -> range:
+    return range(3 if has_index(text) else 1)
+
+
+def _singlet(singlet: Singlet) -> tuple[complex, str]:
+    """Its scale, and a text that is the same for its multiples."""
+    if isinstance(singlet, Bilinear):
+        parts = [(1 + 0j, f"{singlet.fields} {singlet.displaced} {singlet.conserved}"), _matrix(singlet.spin)]
+    elif isinstance(singlet, Baryon):
+        parts = [(1 + 0j, str(singlet.fields)), _matrix(singlet.inner), _matrix(singlet.outer)]
+    else:
+        parts = [_singlet(singlet.left), _matrix(singlet.spin), _singlet(singlet.right)]
+    return complex(np.prod([scale for scale, _ in parts])), str([text for _, text in parts])
+
+
+def _matrix(matrix: Matrix) -> tuple[complex, str]:
+    scale = complex(matrix.flat[np.argmax(abs(matrix) > 1e-9 * abs(matrix).max())])
+    return scale, _numbers(matrix / (scale or 1))
+
+
+def _numbers(values: Any) -> str:
+    """To 12 digits of the largest, so that rounding in the last place changes nothing."""
+    parts = np.concatenate([values.real.ravel(), values.imag.ravel()])
+    return " ".join(f"{x:.12g}" if abs(x) > 1e-12 * abs(parts).max() else "0" for x in parts)

@@ -1,0 +1,146 @@
+"""What every kind of measurement has. Each gives one array for each configuration, with named and labelled axes."""
+
+from __future__ import annotations
+
+import math
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator, Field
+
+from core_architecture.errors import Refusal
+from core_architecture.plan.documents import Model
+from core_architecture.plan.ends import Placement
+from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.fields import GaugeFixing, Smearing
+from core_architecture.plan.identity import Identity, identity_of
+from core_architecture.plan.shape import Site
+
+MAX_NUMBERS = 200_000_000  # for each measurement and configuration: 3.2 GB, which one rank assembles
+Axes = dict[str, list[Any]]
+Axis = Literal[
+    "source", "t_seq", "sink_operator", "source_operator", "projector", "current", "p", "q", "displacement",
+    "R", "T", "t", "tau",
+]  # fmt: skip
+
+
+def _distinct(values: list[Any]) -> list[Any]:
+    if len(set(values)) != len(values):
+        raise ValueError("a value stands twice in this list")
+    return values
+
+
+Distinct = AfterValidator(_distinct)
+Lengths = Annotated[list[Annotated[int, Field(ge=1, le=512)]], Field(min_length=1, max_length=512), Distinct]
+
+
+def one_to(limit: int) -> Any:
+    """A list's length."""
+    return Field(min_length=1, max_length=limit)
+
+
+class Measurement(Model):
+    name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,59}$")
+    """Its group in the result files."""
+    kind: str
+    notes: list[str] = []
+    """Choices that the planner made where the request was silent. They change no number."""
+    auxiliary: bool = False
+    """Not asked for, but needed to analyse another measurement."""
+    gauge_fixing: GaugeFixing | None = None
+    reduce: dict[Axis, Literal["sum", "mean"]] = {}
+    """Axes to sum or average over before the result is stored."""
+
+    own_code: ClassVar[bool] = False
+    """Whether custom.py computes it, in which case that code decides its numbers and no reference checks them."""
+
+    @property
+    def definition(self) -> str:
+        """Its defining equation, in plain text."""
+        raise NotImplementedError
+
+    @property
+    def ingredients(self) -> str:
+        """What the symbols of the definition stand for."""
+        return ""
+
+    @property
+    def formula(self) -> str:
+        return f"{self.definition} {self.ingredients}".strip()
+
+    def remarks(self) -> list[str]:
+        """What follows from its keys, but is easily misread."""
+        return []
+
+    def identity(self) -> Identity:
+        """All that decides its numbers on a given ensemble. Stored results bear its digest, so it is frozen:
+        a key that is added later must be None wherever it means what was meant before."""
+        return {"kind": self.kind, "gauge_fixing": identity_of(self.gauge_fixing), "reduce": dict(self.reduce)}
+
+    def axes(self, dims: Site) -> Axes:
+        """In order, as they are computed. Axes of length one are kept."""
+        return {}
+
+    @property
+    def windows(self) -> Axes:
+        """For each axis that is cut before it is stored, the labels that are kept."""
+        return {}
+
+    def stored_axes(self, dims: Site) -> Axes:
+        """Those of `corr` in the result files."""
+        axes = self.axes(dims) | self.windows
+        return {axis: labels for axis, labels in axes.items() if axis not in self.reduce}
+
+    def parameters(self) -> dict[str, Any]:
+        """Its numbers in job.json, beside its axes. main.py reads each as `name.key`."""
+        return {}
+
+    @property
+    def quarks(self) -> list[str]:
+        """Those whose propagators it needs."""
+        return []
+
+    @property
+    def placement(self) -> Placement | None:
+        """Where its quarks start."""
+        return None
+
+    @property
+    def operators(self) -> list[str]:
+        """Those that create and annihilate its hadrons."""
+        return []
+
+    @property
+    def smearings(self) -> list[Smearing]:
+        """Of its quark fields."""
+        return []
+
+    @property
+    def insertions(self) -> list[str]:
+        """The operators between its hadrons, of which each row has one."""
+        return []
+
+    @property
+    def row_labels(self) -> list[str]:
+        """A row is one function of the fields on a site. Each label tells its row from the others."""
+        return [""]
+
+    @property
+    def is_gauge_invariant(self) -> bool:
+        return self.gauge_fixing is None
+
+    def check(self, ensemble: Ensemble) -> None:
+        """Refuses what does not fit the ensemble."""
+        axes = self.axes(ensemble.dims)
+        for quark in self.quarks:
+            ensemble.action(quark)
+        for axis in self.reduce:
+            if axis not in axes:
+                raise Refusal(f"There is no axis `{axis}` to reduce.", f"Its axes are: {', '.join(axes) or 'none'}.")
+        if self.placement:
+            self.placement.check(ensemble.dims)
+        for smearing in self.smearings:
+            smearing.check()
+        size = math.prod(map(len, axes.values()))
+        if size > MAX_NUMBERS:
+            mend = f"Split it into parts of at most {MAX_NUMBERS:,}."
+            raise Refusal(f"It has {size:,} numbers a configuration.", mend)
