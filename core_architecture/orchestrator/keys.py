@@ -27,6 +27,12 @@ def read_endpoint(named: Path | None) -> Endpoint:
     shell = {name: os.environ[name].strip() for name in NAMES if os.environ.get(name, "").strip()}
     first, second = (file, shell) if named else (shell, file)
 
+    if KEY in file and URL not in file and URL in shell and KEY not in shell:
+        # The two may belong together, and the default endpoint would then get another's key.
+        return Endpoint.read(
+            {}, f"{KEY} is in {path} and {URL} in the shell, so neither is used; set both in one place"
+        )
+
     # The shell's variables may be meant for another program, so they count only as a pair.
     if KEY in shell and URL in shell and not (named and _has_key_or_url(file)):
         chosen, other = shell, file

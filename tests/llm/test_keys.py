@@ -42,6 +42,8 @@ def test_a_key_and_its_address_come_from_one_place(arrange, place, in_shell, in_
     endpoint = read_endpoint(named)
     if in_shell == (KEY, URL) and not (named and in_file):
         assert (endpoint.key, endpoint.base_url) == (SHELL[KEY], SHELL[URL])
+    elif (in_shell, in_file) == ((URL,), (KEY,)):
+        assert not endpoint.key
     elif KEY in in_file:
         assert (endpoint.key, endpoint.base_url) == (FILE[KEY], FILE[URL] if URL in in_file else DEFAULT)
     else:
