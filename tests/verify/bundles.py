@@ -29,9 +29,9 @@ def launcher(ranks):
     return [*(launch.mpiexec() or pytest.skip("needs MPI")), "-n", str(ranks)]
 
 
-def execute(run, *arguments, ranks=1):
+def execute(run, *arguments, ranks=1, share_solves=False):
     if ranks == 1:
-        status, output = warm.run(run.job / "main.py", *arguments)
+        status, output = warm.run(run.job / "main.py", *arguments, share_solves=share_solves)
         assert status == 0, output
         return
     command = [*launcher(ranks), *launch.command(run.job / "main.py", arguments, mpi=True)]

@@ -1,5 +1,6 @@
 """Faults to plant in the programs of programs.py. Each changes a result, and none makes the program crash."""
 
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ STOUT, BOUNDARY = "pyquda_utils.core:LatticeGauge.stoutSmear", "pyquda_utils.cor
 SHIFT = "pyquda_utils.core:LatticeLink.shift"
 EINSUM, GAMMA, DETERMINANTS = "runtime.algebra:einsum", "runtime.algebra:gamma", "runtime.algebra:determinants"
 ADD, FINISH = "runtime.measurement:Measurement.add", "runtime.measurement:Measurement.finish"
-SEQUENTIAL = "runtime.contractor:Contractor.sequential_source"
+SEQUENTIAL, SUM = "runtime.contractor:Contractor.sequential_source", "runtime.contractor:sum_over_ranks"
 LINES, BOOSTED = "runtime.quarks:wilson_lines", "runtime.quarks:boosted"
 LOOPS, FLOW = "runtime.observables:wilson_loops", "runtime.observables:flow_history"
 MEASUREMENT = "runtime/measurement.py"
@@ -32,7 +33,7 @@ def install(name):
     """Runs in the faulty program, before its own imports."""
     argument(SOURCE, lambda t_srce: keep("x0", t_srce)).install()
     Hook(STOUT, keep_thin_links).install()
-    FAULTS[name].how.install()
+    (FAULTS | CONTROLS)[name].how.install()
 
 
 def keep_thin_links(right, links, *args, **kwargs):
@@ -94,6 +95,10 @@ def own_slices(_, latt_info, local, time_axis):
     return local.take(range(latt_info.GLt), time_axis, mode="wrap")
 
 
+def on_the_first_rank(latt_info):
+    return SimpleNamespace(gt=0, Lt=latt_info.Lt, GLt=latt_info.GLt, mpi_comm=latt_info.mpi_comm)
+
+
 FAULTS = {
     "overall sign": Fault("proton", argument(ADD, lambda values: -values)),
     "conjugated result": Fault("proton", argument(ADD, lambda values: values.conj())),
@@ -118,8 +123,8 @@ FAULTS = {
     "links kept from the last configuration": Fault("proton", Hook(STOUT, stale_links)),
     "missing boundary sign": Fault("proton", Edit(MEASUREMENT, r":\] \*= t_boundary", ":] *= 1")),
     "time not counted from the source": Fault("proton", Edit(MEASUREMENT, r"-x0\[3\]", "0")),
-    "missing MPI sum": Fault("proton", Hook("runtime.contractor:sum_over_ranks", own_slices), RANKS),
-    "local time for global": Fault("proton", Edit("runtime/slices.py", r"latt_info\.gt \*", "0 *"), RANKS),
+    "missing MPI sum": Fault("proton", Hook(SUM, own_slices), RANKS),
+    "local time for global": Fault("proton", argument(SUM, on_the_first_rank), RANKS),
     "sign of the phase, under wide smearing": Fault("wide", result(PHASES, lambda phases: phases.conj())),
     "missing conjugate": Fault("amplitude", Edit("contractions.py", r"\.conj\(\)", "")),
     "swapped flavours": Fault("amplitude", argument(DIRAC, lambda mass: first(mass))),
@@ -231,6 +236,9 @@ for what, (program, axes, spoil) in COMPONENTS.items():
     for mu, axis in enumerate(axes):
         FAULTS[f"{what}: {axis} dropped"] = Fault(program, spoil(scaled(mu, 0)))
         FAULTS[f"{what}: {axis} negated"] = Fault(program, spoil(scaled(mu, -1)))
+
+# The same hooks with no component spoilt must change nothing, or the faults above would prove nothing.
+CONTROLS = {what: Fault(program, spoil(scaled(0, 1))) for what, (program, _, spoil) in COMPONENTS.items()}
 
 FAULTS |= {
     "source in the phase: all negated": Fault("pion", argument(PHASES, lambda x0: np.negative(x0))),

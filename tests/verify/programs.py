@@ -71,5 +71,5 @@ class Program:
         write_ildg(folder / f"{ROUGH}.lime", self.links)
         job = describe_job(self.plan, self.tiny, Layout(grid=(1, 1, 1, ranks)))
         (folder / "job.json").write_text(json.dumps(sealed(job, "")))
-        execute(run, "--job", folder / "job.json", "--results", folder, ranks=ranks)
+        execute(run, "--job", folder / "job.json", "--results", folder, ranks=ranks, share_solves=True)
         return compare(self.expected, next(folder.glob("*.h5"))).problems

@@ -6,8 +6,9 @@ import pytest
 
 from core_architecture.verify import rehearse
 from core_architecture.verify.expected import too_faint
-from tests.verify.bundles import launcher
-from tests.verify.faults import FAULTS, RANKS
+from tests.verify.bundles import launcher, make_run
+from tests.verify.faults import CONTROLS, FAULTS, RANKS
+from tests.verify.golden import plan_of
 from tests.verify.programs import PLAIN_PROGRAMS, PROGRAMS, Program
 
 # These take the whole rehearsal, as do the edits of job.json. The others take only the check that sees them.
@@ -31,6 +32,13 @@ def test_the_program_passes_without_a_fault(name, programs, tmp_path):
         assert not program.problems(run, ranks=2)
 
 
+@pytest.mark.slow
+def test_lines_currents_and_walls_pass_the_whole_rehearsal(tmp_path):
+    plan = plan_of(*PROGRAMS["amplitude"], *PROGRAMS["conserved"], *PROGRAMS["wall"])
+    report = rehearse(make_run(tmp_path, plan))
+    assert report.passed and not report.unverified, report.text()
+
+
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.slow) for name in FAULTS]
 )
@@ -52,3 +60,12 @@ def test_a_planted_fault_is_caught(name, programs, tmp_path):
         problems = program.problems(run, ranks)
     assert problems, "it went unseen, or its hook is no longer called"
     assert all(problem.startswith("`") for problem in problems), "it crashed, and so gave no wrong number"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CONTROLS)
+def test_a_hook_alone_is_no_fault(name, programs, tmp_path):
+    program = programs(CONTROLS[name].program)
+    run = program.copy(tmp_path)
+    CONTROLS[name].how.plant(run.job, name)
+    assert not program.problems(run)
