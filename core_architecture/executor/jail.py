@@ -29,6 +29,7 @@ def bubblewrap(options: argparse.Namespace, temporary: Path) -> list[str]:
         if name in _KEPT or name.startswith(_KEPT_PREFIXES) or name.endswith("_NUM_THREADS")
     }
     environment |= {"HOME": "/tmp", "NUMBA_CACHE_DIR": "/tmp/.kernels", "PYTHONPATH": options.python_path}
+    environment["PYTHONUSERBASE"] = options.user_base  # where mpi4py looks for libmpi; it would follow HOME
     line = [options.bwrap, "--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session"]
     line += ["--hostname", "localhost", "--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev"]
     line += ["--bind", str(temporary), "/dev/shm", "--remount-ro", "/dev", "--bind", str(temporary), "/tmp"]
@@ -84,7 +85,7 @@ def _special_files(folder: str) -> set[Path]:
 
 def main() -> int:
     parser = argparse.ArgumentParser()
-    for name in ("--bwrap", "--scratch", "--kernels", "--python-path"):
+    for name in ("--bwrap", "--scratch", "--kernels", "--python-path", "--user-base"):
         parser.add_argument(name, required=True)
     parser.add_argument("--read", action="append", default=[])
     parser.add_argument("--seconds", type=float, required=True)

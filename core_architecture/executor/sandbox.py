@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import site
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,9 @@ from core_architecture.store.authorship import read_authorship, update_authorshi
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/sys", "/etc/alternatives", "/etc/ld.so.cache", "/etc/hosts")
+# Of etc/ and share/ only MPI's part, since conda's activation scripts may hold keys.
+_OF_MPI = ("etc/openmpi-*", "etc/pmix-*", "etc/prte*", "etc/tuning_*", "share/openmpi", "share/pmix", "share/prte")
+_OF_A_PREFIX = ("bin", "lib", "lib64", "libexec", "pyvenv.cfg", "opt/mpi", *_OF_MPI)
 _LIBRARIES = ("numpy", "scipy", "numba", "llvmlite", "h5py", "opt_einsum", "mpi4py")
 
 
@@ -37,13 +41,14 @@ class Sandbox:
         sites = [str(Path(spec.origin).parents[1]) for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
         own = [*self.readable, *readable, *(Path(name).expanduser() for name in self.settings.readable)]
         named = [*_SYSTEM, *sites, *(os.path.abspath(path) for path in own)]
-        shown = {*map(Path, named), *_installations(command[0]), _PACKAGE}
+        shown = {*map(Path, named), *_installations(command[0], sites), _PACKAGE}
         return [
             *(sys.executable, "-I", "-S", str(Path(__file__).with_name("jail.py"))),
             f"--bwrap={shutil.which('bwrap')}",
             f"--scratch={os.path.abspath(scratch)}",
             f"--kernels={launch.kernel_cache()}",
             f"--python-path={os.pathsep.join(dict.fromkeys([str(_PACKAGE.parent), *sites]))}",
+            f"--user-base={site.getuserbase()}",
             f"--seconds={seconds or self.settings.seconds}",
             f"--memory={int(self.settings.memory_gb * 1e9)}",
             *(f"--read={path}" for path in _outermost(shown)),
@@ -88,13 +93,18 @@ def why_unavailable(readable: tuple[str, ...] = ()) -> str | None:
     return f"bubblewrap can't start Python ({done.stderr.strip()[-300:]})" if done.returncode else None
 
 
-def _installations(program: str) -> list[Path]:
+def _installations(program: str, sites: list[str]) -> list[Path]:
     """Only the programs and libraries of each: a prefix may be a home folder, and a checkout holds .env."""
     prefixes = {Path(sys.prefix), Path(sys.base_prefix), Path(shutil.which(program) or "/").parent.parent}
-    parts = [prefix / part for prefix in prefixes for part in ("bin", "lib", "lib64", "libexec", "pyvenv.cfg")]
-    libraries = [Path(name) for name in os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)]
-    private = (Path.home(), Path.cwd(), _PACKAGE)
-    return [p for p in parts + libraries if p.is_absolute() and not any(own.is_relative_to(p) for own in private)]
+    # As with `pip install --user`, whose libmpi lies in PREFIX/lib.
+    prefixes |= {path.parents[2] for path in map(Path, sites) if path.match("lib*/python*/site-packages")}
+    parts = [path for prefix in prefixes for pattern in _OF_A_PREFIX for path in prefix.glob(pattern)]
+    linked = [path.resolve() for path in Path(sys.prefix).glob("lib/*.so*") if path.is_symlink()]
+    searched = [Path(name) for name in os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)]
+    installed = _PACKAGE.parent.name in ("site-packages", "dist-packages")
+    private = (Path.home(), Path.cwd(), *([] if installed else [_PACKAGE]))
+    paths = [*parts, *linked, *searched]
+    return [p for p in paths if p.is_absolute() and not any(own.is_relative_to(p) for own in private)]
 
 
 def _outermost(paths: set[Path]) -> list[Path]:

@@ -5,6 +5,9 @@ import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
+import venv
+from pathlib import Path
 
 import pytest
 
@@ -131,6 +134,30 @@ def test_two_mpi_ranks_meet_in_it(execute):
         pytest.skip("no MPI")
     done = execute("from mpi4py import MPI; print(MPI.COMM_WORLD.allreduce(1))", launcher=[*launcher, "-n", "2"])
     assert done.stdout.count("2") == 2, done.stderr
+
+
+def test_an_installed_package_shows_its_environments_libraries_and_no_more(execute, run, tmp_path):
+    prefix = tmp_path / "env"
+    venv.create(prefix, symlinks=True)
+    (packages,) = prefix.glob("lib/python*/site-packages")
+    package = Path(sandbox.__file__).parents[1]
+    shutil.copytree(package, packages / package.name)
+    (packages / "rest.pth").write_text(sysconfig.get_path("purelib"))
+    shown, hidden = ["lib/libmpi.so.12", "share/openmpi/help"], ["etc/conda/activate.d/keys.sh", ".env"]
+    for path in [*(prefix / name for name in shown + hidden), tmp_path / "cache/libucx.so"]:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    (prefix / "lib/libucx.so").symlink_to(tmp_path / "cache/libucx.so")
+    shown.append("lib/libucx.so")
+
+    look = f"import os, sys; print([n for n in {shown + hidden} if os.path.exists(os.path.join(sys.prefix, n))])"
+    start = (
+        "import subprocess, sys; from core_architecture.executor import sandbox as s;"
+        "subprocess.run(s.Sandbox(s.SandboxSettings())([sys.executable, '-c', sys.argv[1]], '.'))"
+    )
+    command = [prefix / "bin/python", "-I", "-c", start, look]
+    done = subprocess.run(command, cwd=run.results, capture_output=True, text=True)
+    assert done.stdout.strip() == str(shown), done.stderr
 
 
 def test_the_compilers_code_needs_neither_sandbox_nor_consent(run, no_bubblewrap):
