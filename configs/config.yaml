@@ -19,7 +19,8 @@ llm:                                # the endpoint and the keys come from .env; 
   planner_rounds: 3                 # critiques of one plan
   tool_rounds: 6                    # on the way to one answer; 0 for a server that can't call tools
   retries: 3                        # after an unusable reply, and after a passing fault of the server
-  max_reply_tokens: 32000
+  parameters: {}                    # further fields of each call, such as {reasoning_effort: none}
+  max_reply_tokens: null            # null leaves the cap to the server, which knows its context
   max_total_tokens: 500000
   max_call_seconds: 600
   max_total_seconds: 1800

@@ -12,6 +12,7 @@ from core_architecture.llm.prompts import render_prompt
 from core_architecture.llm.replies import Completion, SearchResults, map_text
 from core_architecture.llm.settings import Endpoint, LlmSettings, Role
 from core_architecture.llm.transcript import Entry, Recording, Usage, append_entries
+from core_architecture.llm.truncation import CutDetector
 from core_architecture.llm.wire import Wire
 
 Message = dict[str, Any]
@@ -36,6 +37,7 @@ class Client:
         self._unsaved: list[Entry] = []
         self._drafts: dict[str, str] = {}
         self._wire = Wire(self.endpoint, settings)
+        self._cuts = CutDetector(self.endpoint.host)
         self._recording = Recording(settings.replay) if settings.replay else None
 
     @property
@@ -78,7 +80,7 @@ class Client:
     def chat(
         self, role: Role, messages: list[Message], tools: Sequence[Message] = (), schema: dict[str, Any] | None = None
     ) -> Reply:
-        """With `schema`, the server is asked for JSON. Nothing says that it obeys."""
+        """With `schema` and no tools, the server is asked for JSON. Nothing says that it obeys."""
         request = {"messages": messages, "tools": [tool["function"]["name"] for tool in tools]}
         entry = Entry(role=role, model=self.model(role), request=self._without_keys(request))
         body = {"model": entry.model, "messages": entry.request["messages"], **({"tools": tools} if tools else {})}
@@ -89,6 +91,7 @@ class Client:
             # The cap on tokens must hold on a server that counts none, too.
             entry.prompt_tokens = completion.tokens("prompt_tokens") or len(json.dumps(body)) // 3
             entry.completion_tokens = completion.tokens("completion_tokens") or len(json.dumps(entry.reply)) // 3
+            self._cuts.check(entry.model, entry.request["messages"], completion)
 
         choice = self._exchange(entry, call)
         return Reply({**choice["message"], "role": "assistant"}, choice["finish_reason"] == "length")

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from core_architecture.errors import Failure, LqcdError, Refusal
-from core_architecture.llm.client import Client, Message
+from core_architecture.llm.client import Client, Message, Reply
 from core_architecture.llm.replies import ToolCall, answer_text, printable
 from core_architecture.llm.settings import Role
 
 T = TypeVar("T")
 MAX_CALLS_AT_ONCE = 16
 MAX_RESULT = 24_000
+_CUT_OFF = "The reply was cut off, by `llm.max_reply_tokens` or by the server's own cap."
 
 
 @dataclass(frozen=True)
@@ -65,18 +66,15 @@ class Conversation:
         """`read` turns the answer into a result, or raises a Refusal, which goes back to the model."""
         settings = self.client.settings
         retries, tool_rounds = settings.retries, settings.tool_rounds
-        declarations = [tool.declaration for tool in self.tools.values()]
         self.messages.append({"role": "user", "content": text})
         while True:
-            reply = self.client.chat(self.role, self.messages, declarations, self.schema)
+            reply = self._send()
             calls = [ToolCall.model_validate(call) for call in reply.message.get("tool_calls") or []]
             try:
                 if reply.cut_off:
                     texts = ["content", *reply.message.keys() & {"reasoning_content"}]
                     self.messages.append({"role": "assistant", **dict.fromkeys(texts, "(cut off)")})
-                    raise Refusal(
-                        "The reply was cut off, by `llm.max_reply_tokens` or by the server's own cap.", "Be briefer."
-                    )
+                    raise Refusal(_CUT_OFF, "Be briefer.")
                 # Servers reject an assistant's message that has neither content nor calls.
                 self.messages.append(
                     reply.message if calls or reply.message.get("content") else {**reply.message, "content": "(empty)"}
@@ -100,6 +98,16 @@ class Conversation:
                     ) from None
                 retries -= 1
                 self.messages.append({"role": "user", "content": f"{problem}\nSend your whole answer again."})
+
+    def try_call(self, text: str) -> None:
+        """Makes the first call of `ask`, and doesn't judge what the model says."""
+        self.messages.append({"role": "user", "content": text})
+        if self._send().cut_off:
+            raise Failure(_CUT_OFF, "Raise `llm.max_reply_tokens`, or give the model a longer context.")
+
+    def _send(self) -> Reply:
+        declarations = [tool.declaration for tool in self.tools.values()]
+        return self.client.chat(self.role, self.messages, declarations, self.schema)
 
     def _run(self, call: ToolCall) -> str:
         if tool := self.tools.get(call.function.name):

@@ -58,10 +58,21 @@ class _Choice(_Body):
 class Completion(_Body):
     choices: list[_Choice] = Field(min_length=1)
     usage: dict[str, Any] | None = None
+    system_fingerprint: Any = None
 
     def tokens(self, kind: str) -> int:
-        count = (self.usage or {}).get(kind)
-        return max(count, 0) if isinstance(count, int) else 0
+        return _count(self.usage, kind)
+
+    def cached_tokens(self) -> int:
+        """Those of the prompt that the server had seen before. Some gateways leave them out of `prompt_tokens`."""
+        detailed = _count((self.usage or {}).get("prompt_tokens_details"), "cached_tokens")
+        apart = self.tokens("cache_read_input_tokens") + self.tokens("cache_creation_input_tokens")
+        return max(detailed, apart)
+
+
+def _count(counts: Any, kind: str) -> int:
+    count = counts.get(kind) if isinstance(counts, dict) else None
+    return max(count, 0) if isinstance(count, int) else 0
 
 
 class SearchResults(_Body):

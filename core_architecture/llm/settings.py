@@ -1,5 +1,6 @@
 """The `llm:` section of config.yaml, and the endpoint and keys that the environment gives."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,6 +16,15 @@ Role = Literal["planner", "critic", "executor"]
 ResponseFormat = Literal["json_schema", "json_object", "text"]
 # Local servers take placeholders such as `x` or `none`. They are no secret, and hiding them would garble `gx`.
 SHORTEST_SECRET = 8
+_JSON_SCALAR = re.compile(r"true|false|-?(0|[1-9]\d{0,18})(\.\d+)?(e[+-]?\d\d?)?", re.IGNORECASE | re.ASCII)
+_OWN_FIELDS = {
+    "model": "use OPENAI_MODEL or `llm.models`",
+    "messages": "use a profile of prompts",
+    "tools": "`llm.tool_rounds: 0` turns them off",
+    "stream": "replies are read whole",
+    "response_format": "use `llm.response_format`",
+    **dict.fromkeys(("max_tokens", "max_completion_tokens"), "use `llm.max_reply_tokens`"),
+}
 
 
 class LlmSettings(Model):
@@ -24,13 +34,16 @@ class LlmSettings(Model):
     """A folder of prompts that replace the default ones."""
     response_format: ResponseFormat = "json_object"
     temperature: float | None = Field(None, ge=0, le=2)
+    parameters: dict[str, Any] = {}
+    """Further fields of each call, such as `reasoning_effort`."""
     planner_rounds: int = Field(3, ge=1, le=20)
     """Critiques of one plan."""
     tool_rounds: int = Field(6, ge=0, le=50)
     """Replies that call tools, on the way to one answer."""
     retries: int = Field(3, ge=0, le=10)
     """Further tries after an unusable reply, and after a passing fault of the server."""
-    max_reply_tokens: int = Field(32_000, ge=1)
+    max_reply_tokens: int | None = Field(None, ge=1)
+    """Without it the server sets the cap, and so it fits the model's context."""
     max_total_tokens: float = Field(500_000, ge=1)
     max_call_seconds: float = Field(600, gt=0, le=86_400)
     max_total_seconds: float = Field(1800, gt=0)
@@ -42,6 +55,27 @@ class LlmSettings(Model):
     @classmethod
     def _any_case(cls, models: Any) -> Any:
         return {str(role).lower(): name for role, name in models.items()} if isinstance(models, dict) else models or {}
+
+    @field_validator("parameters", mode="before")
+    @classmethod
+    def _as_json(cls, parameters: Any) -> Any:
+        if not isinstance(parameters, dict):
+            return parameters or {}
+        for name in parameters:
+            if mend := _OWN_FIELDS.get(str(name).lower()):
+                raise ValueError(f"`{name}` can't be set here: {mend}")
+        return {name: _typed(value) for name, value in parameters.items() if value is not None}
+
+
+def _typed(value: Any) -> Any:
+    """Settings arrive as text, and servers want their numbers and truth values as such."""
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if isinstance(value, str) and _JSON_SCALAR.fullmatch(value):
+        return json.loads(value.lower())
+    return value
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,10 @@
 import json
 import re
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from functools import partial
 from typing import Any
 
 from core_architecture.errors import Failure
@@ -12,6 +14,8 @@ from core_architecture.llm.settings import Endpoint, LlmSettings
 
 _STEP_DOWN = {"json_schema": "json_object", "json_object": "text"}
 _FORMAT_WORDS = r"response.?format|json.?schema|json.?object|grammar"
+_LENGTH_WORDS = r"context|max_\w*tokens"
+_PAUSE = 0.5
 _MENDS = {
     401: "Check OPENAI_API_KEY, and that it belongs to OPENAI_BASE_URL.",
     402: "Check the account's balance.",
@@ -20,8 +24,9 @@ _MENDS = {
     429: "Try again later, or check the account's quota.",
 }
 _COMPLAINTS = {
-    r"context|too long|too large": "Use a model with a longer context, lower `llm.max_reply_tokens`, or set "
-    "`llm.profile: brief`.",
+    r"context|too long|too large": "Use a model with a longer context, or set `llm.profile: brief`.",
+    r"reasoning.effort": "Give `llm.parameters.reasoning_effort` a value that this model takes with tools, such as "
+    "none, or set `llm.tool_rounds: 0`.",
     _FORMAT_WORDS: "Set `llm.response_format: text`.",
     r"tool": "If the server can't call tools, set `llm.tool_rounds: 0`.",
 }
@@ -34,14 +39,16 @@ class Wire:
         self.endpoint = endpoint
         self.settings = settings
         self.response_format: str = settings.response_format
-        self.length_key: str | None = "max_tokens"
+        self.length_key = "max_tokens" if settings.max_reply_tokens else None
 
     def chat(self, body: dict[str, Any], schema: dict[str, Any] | None, seconds: float) -> str:
         import openai
 
         host = self.endpoint.host
+        # vLLM and Ollama hold the whole reply to the format, and so could never call a tool.
+        schema = None if "tools" in body else schema
         try:
-            return _within(seconds, lambda: self._post(body, schema, seconds))
+            return self._until_filled(body, schema, time.monotonic() + seconds)
         except (TimeoutError, openai.APITimeoutError):
             raise Failure(
                 f"{host} did not answer within {seconds:.3g} s.",
@@ -60,6 +67,19 @@ class Wire:
             hints = (mend for words, mend in _COMPLAINTS.items() if re.search(words, said, re.IGNORECASE))
             usual = "Try again later." if status >= 500 else "Check OPENAI_MODEL and the `llm` settings."
             raise Failure(f"{host} answered {status}: {said}", _MENDS.get(status) or next(hints, usual)) from None
+
+    def _until_filled(self, body: dict[str, Any], schema: dict[str, Any] | None, deadline: float) -> str:
+        """A busy server sends its status at once, then blank lines, and may give up after those."""
+        tries = self.settings.retries + 1
+        for n in range(tries):
+            time.sleep(_PAUSE * n)
+            seconds = deadline - time.monotonic()
+            if seconds <= 0:
+                raise TimeoutError
+            text = _within(seconds, partial(self._post, body, schema, seconds))
+            if text.strip():
+                return text
+        raise Failure(f"{self.endpoint.host} sent a blank reply, {tries} time(s). It is busy.", "Try again later.")
 
     def _post(self, body: dict[str, Any], schema: dict[str, Any] | None, seconds: float) -> str:
         import openai
@@ -90,6 +110,7 @@ class Wire:
         options: dict[str, Any] = {self.length_key: self.settings.max_reply_tokens} if self.length_key else {}
         if self.settings.temperature is not None:
             options["temperature"] = self.settings.temperature
+        options["extra_body"] = self.settings.parameters
         if schema and self.response_format == "json_schema":
             options["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
         elif schema and self.response_format == "json_object":
@@ -98,11 +119,12 @@ class Wire:
 
     def _adapt(self, complaint: str) -> bool:
         """Each change is made once at most."""
-        if self.length_key == "max_tokens" and "max_completion_tokens" in complaint:
+        too_large = "too large" in complaint
+        if self.length_key == "max_tokens" and "max_completion_tokens" in complaint and not too_large:
             self.length_key = "max_completion_tokens"
             return True
-        if self.length_key and self.length_key in complaint:
-            self.length_key = None  # the server's own cap is lower than ours
+        if self.length_key and re.search(_LENGTH_WORDS, complaint, re.IGNORECASE):
+            self.length_key = None  # the server's own cap, or what is left of its context, is lower than ours
             return True
         lower = _STEP_DOWN.get(self.settings.response_format, "text")
         if self.response_format != lower and re.search(_FORMAT_WORDS, complaint, re.IGNORECASE):

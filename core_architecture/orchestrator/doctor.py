@@ -6,12 +6,14 @@ from pathlib import Path
 
 from core_architecture.cluster import doctor
 from core_architecture.cluster.doctor import Check
+from core_architecture.cluster.settings import load_settings
 from core_architecture.errors import LqcdError
 from core_architecture.executor.sandbox import why_unavailable
 from core_architecture.orchestrator.session import Session
 from core_architecture.orchestrator.user import User
+from core_architecture.planner import Context
 
-_IMPATIENT = ("llm.max_call_seconds=30", "llm.retries=0", "llm.max_reply_tokens=16")
+_IMPATIENT = ("llm.max_call_seconds=120", "llm.retries=1")
 
 
 def examine(
@@ -46,8 +48,12 @@ def _model(session: Session) -> Check:
     if not client.endpoint.key:
         mend = "For a model, set the key in .env."
         return Check("model", "SKIP", f"The built-in planner reads requests: {client.endpoint.why_off}.", mend)
+    from core_architecture.planner.agent import Planner  # runs without a key never pay for it
+
     try:
-        client.chat("planner", [{"role": "user", "content": "Reply with one word."}])
+        # A shipped ensemble, so that a fault in the user's is not laid to the model.
+        ensemble = load_settings().ensemble("Q4x16")
+        Planner(Context(client, lambda _: ensemble, session.settings.ensemble_names)).try_calls()
     except LqcdError as error:
         return Check("model", "FAIL", error.cause, error.mend)
-    return Check("model", "OK", f"{client.describe('planner')} answers.")
+    return Check("model", "OK", f"{client.describe('planner')} takes the planner's call, and the critic's.")

@@ -15,6 +15,7 @@ from core_architecture.llm.skills import select_skills
 from core_architecture.plan.documents import Model, dump_yaml, suggest
 from core_architecture.plan.ensemble import parse_configs
 from core_architecture.plan.model import Plan
+from core_architecture.planner import builtin
 from core_architecture.planner.context import Context
 from core_architecture.planner.facts import describe_ensemble, program_facts
 from core_architecture.planner.quantities import check_measured_currents
@@ -23,6 +24,7 @@ from core_architecture.planner.tools import planner_tools
 
 MAX_REQUEST = 20_000
 DRAFT_FILE = "plan.draft.yaml"
+_PLAIN_REQUEST = "Calculate the pion two-point correlator"
 
 
 class Answer(Model):
@@ -61,9 +63,20 @@ class Planner:
         self.before = plan
         return self._work("revise.md")
 
-    def _work(self, opening: str) -> Plan:
+    def try_calls(self) -> None:
+        """The planner's and the critic's first calls for a plain request, as planning makes them."""
+        self.request = _PLAIN_REQUEST
+        program = physics.compile_plan(builtin.plan_request(self.request), self.context.ensemble(None))
+        self._planner().try_call(self._prompt("solve.md", **self._ensembles()))
+        critic, message = self._critic(program, [])
+        critic.try_call(message)
+
+    def _planner(self) -> Conversation:
         system = self._prompt("planner.md", skills=select_skills("planner", self.request))
-        planner = Conversation(self.client, "planner", system, planner_tools(self.client), server_schema(Answer))
+        return Conversation(self.client, "planner", system, planner_tools(self.client), server_schema(Answer))
+
+    def _work(self, opening: str) -> Plan:
+        planner = self._planner()
         message, problems = self._prompt(opening, **self._ensembles()), list[str]()
         rounds = self.client.settings.planner_rounds
         try:
@@ -122,6 +135,10 @@ class Planner:
         return {"ensemble": allowed[plan.ensemble.lower()] if plan.ensemble else usual, "configs": plan.configs or None}
 
     def _criticise(self, program: physics.Program, earlier: list[str]) -> list[str]:
+        critic, message = self._critic(program, earlier)
+        return [problem for problem in critic.ask(message, partial(read_json, Critique)).problems if problem.strip()]
+
+    def _critic(self, program: physics.Program, earlier: list[str]) -> tuple[Conversation, str]:
         """The critic starts afresh, so that the planner's reasoning can't lead it."""
         kinds = sorted({type(m).__name__ for m in program.plan.measurements})
         # Only a critic who knows every kind can tell that a custom step is needless.
@@ -134,7 +151,7 @@ class Planner:
             earlier=earlier,
             ensemble=describe_ensemble(self.context.ensemble(program.plan.ensemble)),
         )
-        return [problem for problem in critic.ask(message, partial(read_json, Critique)).problems if problem.strip()]
+        return critic, message
 
     def _prompt(self, name: str, **values: object) -> str:
         known = {

@@ -127,7 +127,7 @@ def test_a_failed_model_leaves_its_transcript_and_says_where(monkeypatch):
 
 
 def test_doctor_asks_the_model_and_fails_with_it(monkeypatch):
-    with ScriptedServer(say("Yes"), error(401)) as server:
+    with ScriptedServer(say("Yes"), say("Yes"), error(401)) as server:
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
         good, bad = lqcd("doctor"), lqcd("doctor")

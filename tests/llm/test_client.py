@@ -148,7 +148,7 @@ def test_a_cut_off_reply_is_not_sent_back_but_keeps_the_field_that_deepseek_requ
 def test_a_rejected_response_format_steps_down_once_and_stays_down():
     rejection = error(400, "This response_format type is unavailable now")
     with ScriptedServer(rejection, GOOD, GOOD, rejection) as server:
-        client = server.client(response_format="json_schema")
+        client = server.client(response_format="json_schema", tool_rounds=0)
         assert ask(client) == ask(client) == 3
         with pytest.raises(Failure, match="response_format: text"):
             ask(client)
@@ -156,8 +156,8 @@ def test_a_rejected_response_format_steps_down_once_and_stays_down():
 
 
 def test_the_cap_on_a_reply_goes_by_the_name_that_the_server_wants_and_yields_to_a_lower_one():
-    too_large = error(400, "'max_tokens' or 'max_completion_tokens' is too large.")
-    with ScriptedServer(too_large, too_large, GOOD) as server:
+    renamed = error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+    with ScriptedServer(renamed, error(400, "max_tokens is too large: 77."), GOOD) as server:
         ask(server.client(max_reply_tokens=77))
     caps = [(body.get("max_tokens"), body.get("max_completion_tokens")) for body in server.requests]
     assert caps == [(77, None), (None, 77), (None, None)]
