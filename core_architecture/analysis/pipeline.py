@@ -17,10 +17,11 @@ from core_architecture.analysis.agreement import compare_streams, describe_names
 from core_architecture.analysis.boundary import BOUNDARIES
 from core_architecture.analysis.data import TIME_AXES, Data, chain_of
 from core_architecture.analysis.findings import Analysis, Finding, Quantity
+from core_architecture.analysis.gathered import Gathered
 from core_architecture.analysis.kinds import analysis_of
 from core_architecture.analysis.output import write_files
 from core_architecture.analysis.outside import read_outside
-from core_architecture.analysis.results import Gathered, Results
+from core_architecture.analysis.results import Results
 from core_architecture.analysis.statistics import Estimate, exceptional
 from core_architecture.analysis.study import Study
 from core_architecture.analysis.two_point import analyze_outside
@@ -36,13 +37,13 @@ ALL_PAIRS = 5
 def load(path: str | Path) -> dict[str, Data]:
     """Each measurement of a run, or each correlator of an outside file, as it is stored.
 
-    Result files that are not done are left out. A warning names them, and any results of unrehearsed code.
+    Result files that are not done are left out. A warning names them, and any that are partial or unverified.
     """
     path = Path(path)
     if not path.is_dir():
         return read_outside(path)[0]
     results = Results(RunFolder(path), averaged=False)
-    for note in results.left_out() + results.unverified():
+    for note in results.cautions():
         warnings.warn(note, stacklevel=2)
     return results.data()
 
@@ -80,7 +81,7 @@ def _of_run(run: RunFolder) -> Analysis:
     results = Results(run, averaged=True)
     ensemble, findings = results.ensemble, []
     trusted = {name: _trusted(data, results.gathered[name]) for name, data in results.data().items()}
-    study = Study(ensemble, [(results.plan[name], data) for name, data in trusted.items()])
+    study = Study(ensemble, [(results.gathered[name].measurement, data) for name, data in trusted.items()])
     for name, data in trusted.items():
         gathered = results.gathered[name]
         finding = _begin(name, gathered.measurement.kind, data)
@@ -94,11 +95,11 @@ def _of_run(run: RunFolder) -> Analysis:
             compare_streams(finding, data.values)
         findings.append(finding)
     asked = [finding for finding in findings if not results.gathered[finding.name].measurement.auxiliary]
-    verdict = run.path / "rehearsal.md"
+    verdict = run.rehearsal_report
     rehearsal = read_text(verdict) if verdict.exists() else "This run's folder holds no rehearsal."
     return Analysis(
         title=f"{ensemble.name}: {counted(len(results.attrs), 'configuration')}",
-        folder=run.path / "analysis",
+        folder=run.analysis,
         findings=findings,
         differences=_differences(asked),
         notes=results.notes(),

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,32 +12,18 @@ import h5py
 import numpy as np
 
 from core_architecture.analysis.data import Data
-from core_architecture.analysis.statistics import Array
-from core_architecture.cluster.status import unfinished
+from core_architecture.analysis.gathered import Gathered, read_fingerprint, read_group, read_sites, read_t_seq, spread
 from core_architecture.errors import Refusal
-from core_architecture.plan.fingerprint import fingerprint
-from core_architecture.plan.measurement import Measurement
-from core_architecture.runtime.provenance import has_passed, read_verdicts
+from core_architecture.runtime.positions import positions_on
+from core_architecture.runtime.provenance import has_passed
 from core_architecture.runtime.results import FORMAT_VERSION
 from core_architecture.store import RunFolder
+from core_architecture.store.done import Standing, standing
+from core_architecture.store.extension import Extension
+from core_architecture.store.verdicts import verdicts_of
 from core_architecture.text import listing
 
-
-@dataclass
-class Gathered:
-    """One measurement, from each file that has it."""
-
-    measurement: Measurement
-    axes: dict[str, list[Any]]
-    fingerprint: str
-    origin: Path
-    """Of the fingerprint: the plan, or for a custom measurement the first file."""
-    values: dict[str, Array] = field(default_factory=dict)
-    sources: set[int] = field(default_factory=set)
-    """How many a configuration has."""
-    untrusted: set[int] = field(default_factory=set)
-    residual: float = 0.0
-    codes: set[bytes] = field(default_factory=set)
+_RESUME = "Resume the run to mend it."
 
 
 class Results:
@@ -47,103 +32,118 @@ class Results:
     def __init__(self, run: RunFolder, averaged: bool) -> None:
         self.ensemble, self.plan, self.averaged = run.ensemble(), run.plan(), averaged
         ensemble = self.ensemble.with_quarks(self.plan.quarks)
-        self.gathered = {
-            m.name: Gathered(
-                m,
-                m.stored_axes(ensemble.dims),
-                "" if m.own_code else fingerprint(m, ensemble),
-                run.plan_file,
-            )
-            for m in self.plan.measurements
-        }
+        self.asked, self.verdicts = Extension(run, self.plan, ensemble), verdicts_of(run)
+        self.gathered = {}
+        for m in self.plan.measurements:
+            axes, due = m.stored_axes(ensemble.dims), self.asked.entries[m.name]["fingerprint"]
+            self.gathered[m.name] = Gathered(m, axes) if m.own_code else Gathered(m, axes, due, run.plan_file)
         self.attrs: dict[str, dict[str, Any]] = {}
-        """Of each file that is done."""
-        paths = sorted(run.results.glob(f"{ensemble.name}.*.h5"), key=_natural)
-        files = {path.stem.removeprefix(f"{ensemble.name}."): path for path in paths}
-        self.not_done = unfinished(run, files)[1] if files else {}
-        """The reason, for each configuration that `status` would not call done."""
-        self.verdicts = read_verdicts(run.path) if files else {}
-        for config, path in files.items():
-            try:
+        """Of each file that counts."""
+        files = run.result_files(ensemble.name)
+        self.now = standing(run, sorted(files, key=_natural), thorough=True) if files else Standing([])
+        for config in self.now.configs:
+            path = files[config]
+            if config not in self.now.damaged:
                 self._read(path, config)
-            except (OSError, KeyError, ValueError, RuntimeError, TypeError) as error:
-                raise Refusal(f"{path} is not a whole result file ({error}).", "Resume the run to mend it.") from None
+            elif config in ensemble.configs:
+                raise Refusal(f"{path} is damaged: {self.now.todo[config]}.", _RESUME)
         if not any(one.values for one in self.gathered.values()):
             cause = " ".join([f"{run.results} holds no results yet.", *self.left_out()])
             raise Refusal(cause, f"See `lqcd-master status {run.path}`.")
 
     def _read(self, path: Path, config: str) -> None:
-        with h5py.File(path, "r", locking=False, rdcc_nslots=1) as file:  # no dataset has chunks to cache
-            if done := config not in self.not_done:
-                self.attrs[config] = dict(file.attrs)
-            if file.attrs["format_version"] > FORMAT_VERSION:
-                raise Refusal(f"{path} was written by a newer release.", "Read it with that one.")
-            for name, one in self.gathered.items():
-                if file.id.links.exists(name.encode()) and (done or not one.measurement.own_code):
-                    # A file that is left out is still checked, since damage deserves more than a note.
-                    into = one if done else replace(one, values={}, sources=set(), untrusted=set(), codes=set())
-                    self._add(into, h5py.h5g.open(file.id, name.encode()), path, config)
+        counts = config not in self.now.todo
+        try:
+            with h5py.File(path, "r", locking=False, rdcc_nslots=1) as file:  # no dataset has chunks to cache
+                if file.attrs["format_version"] > FORMAT_VERSION:
+                    raise Refusal(f"{path} was written by a newer release.", "Read it with that one.")
+                if counts:
+                    self.attrs[config] = dict(file.attrs)
+                for name, one in self.gathered.items():
+                    if not file.id.links.exists(name.encode()):
+                        continue
+                    group = h5py.h5g.open(file.id, name.encode())
+                    if counts:
+                        self._add(one, group, path, config)
+                    elif not one.measurement.own_code:  # a changed plan needs more than a note
+                        self._t_seq_in(one, group, path)
+        except (OSError, KeyError, ValueError, RuntimeError, TypeError) as error:
+            raise Refusal(f"{path} is not a whole result file ({error}).", _RESUME) from None
 
-    def _add(self, one: Gathered, group: Any, path: Path, config: str) -> None:
-        name, found = one.measurement.name, _attribute(group, b"fingerprint", _TEXT).item().decode()
+    def _t_seq_in(self, one: Gathered, group: Any, path: Path) -> list[int] | None:
+        """None if they are the plan's. Any other difference from the plan is refused."""
+        name, found = one.measurement.name, read_fingerprint(group)
         if not one.fingerprint:
             one.fingerprint, one.origin = found, path
-        if found != one.fingerprint:
-            raise Refusal(
-                f"{path} holds `{name}` with another fingerprint than {one.origin}: its operators or action differ.",
-                "Undo the change of the plan; or move that file out of the folder, and resume to measure it again.",
-            )
-        dataset = h5py.h5d.open(group, b"corr")
-        corr = np.empty(dataset.get_space().shape, complex)
-        dataset.read(h5py.h5s.ALL, h5py.h5s.ALL, corr, _COMPLEX)
-        residuals = _attribute(group, b"residuals", _REAL)
-        shape = tuple(len(residuals if axis == "source" else labels) for axis, labels in one.axes.items())
-        if corr.shape != shape:
-            raise ValueError(f"`{name}` has the shape {corr.shape}, not {shape}")
+        if found == one.fingerprint:
+            return None
+        t_seq = read_t_seq(group)
+        if found == self.asked.fingerprint_with(name, t_seq) and set(t_seq) <= set(one.axes["t_seq"]):
+            return t_seq
+        raise Refusal(
+            f"{path} holds `{name}` with another fingerprint than {one.origin}: its operators or action differ.",
+            "Undo the change of the plan; or move that file out of the folder, and resume to measure it again.",
+        )
+
+    def _add(self, one: Gathered, group: Any, path: Path, config: str) -> None:
+        name, t_seq, held = one.measurement.name, self._t_seq_in(one, group, path), read_group(group)
+        entry, corr, sources = self.asked.entries[name], held.corr, len(held.residuals)
+        lengths = {axis: len(labels) for axis, labels in one.axes.items()}
+        lengths |= {"source": sources} if "source" in lengths else {}
+        lengths |= {"t_seq": len(t_seq)} if t_seq else {}
+        if corr.shape != tuple(lengths.values()):
+            raise ValueError(f"`{name}` has the shape {corr.shape}, not {tuple(lengths.values())}")
         if not np.isfinite(corr).all():
             raise Refusal(f"{path}: `{name}` holds NaN or infinity.", "Move that file away, and resume the run.")
-        if self.averaged and "source" in one.axes:
-            corr = corr.sum(axis=0) / len(residuals)
-        elif self.averaged and one.measurement.reduce.get("source") == "sum":
-            corr /= len(residuals)
-        one.values[config] = corr
-        one.codes.update(_attribute(group, b"code", _LABEL).tolist())
-        one.sources.add(len(residuals))
-        one.residual = max(one.residual, residuals.max())
-        one.untrusted.update(_attribute(group, b"untrusted_slices", _FLAG).nonzero()[-1].tolist())
+
+        if t_seq:
+            corr = spread(corr, list(lengths).index("t_seq"), t_seq, one.axes["t_seq"])
+        has_all_sources, is_sum = sources >= len(entry["positions"]), entry["reduce"].get("source") == "sum"
+        if self.averaged:
+            corr = corr.mean(axis=0) if "source" in lengths else corr / (sources if is_sum else 1)
+        elif "source" in lengths and (config in self.now.purged or sources != len(entry["positions"])):
+            corr = spread(corr, 0, read_sites(group), positions_on(entry, config, self.ensemble.dims))
+        elif is_sum and not has_all_sources:
+            corr = corr * np.nan
+        has_all_t_seq = not t_seq or len(t_seq) == len(one.axes["t_seq"])
+        one.add(config, held._replace(corr=corr), has_all_sources and has_all_t_seq)
 
     def data(self) -> dict[str, Data]:
+        """For the analysis, a measurement that some configurations hold at fewer t_seq becomes two."""
+        for name, one in list(self.gathered.items()) if self.averaged else ():
+            self.gathered |= dict(zip((name, f"{name}.all_configs"), one.rectangles(), strict=False))
         return {name: self._data(one) for name, one in self.gathered.items() if one.values}
 
     def _data(self, one: Gathered) -> Data:
-        axes, values = {"config": list(one.values), **one.axes}, list(one.values.values())
-        if "source" in axes and not self.averaged and one.sources != {len(axes["source"])}:
-            raise Refusal(
-                f"`{one.measurement.name}` does not have the plan's {len(axes['source'])} sources in every file.",
-                "Resume the run to finish them.",
-            )
+        axes = {"config": list(one.values), **one.axes}
         if self.averaged:
             axes.pop("source", None)
-        return Data(np.array(values), axes, self.ensemble.name, one.measurement)
+        return Data(np.array(list(one.values.values())), axes, self.ensemble.name, one.measurement)
 
     def left_out(self) -> list[str]:
         files = defaultdict(list)
-        for config, reason in self.not_done.items():
+        for config, reason in self.now.todo.items():
             files[reason].append(f"{self.ensemble.name}.{config}.h5")
         return [f"Left out as not done ({reason}): {listing(names, 8)}." for reason, names in files.items()]
 
-    def unverified(self) -> list[str]:
-        """By today's verdicts: a file's own `verified` may be older than the rehearsal."""
-        names = []
-        for name, one in self.gathered.items():
+    def cautions(self) -> list[str]:
+        """What anyone who takes these numbers must know."""
+        cautions, unverified = self.left_out(), []
+        fate = "The analysis takes what they hold." if self.averaged else "What they lack is NaN."
+        for name in self.asked.entries:
+            one = self.gathered[name]
+            if one.partial:
+                cautions.append(f"`{name}` has fewer sources or t_seq on {listing(one.partial, 8)}. {fate}")
+            # By today's verdicts: a file's own `verified` may be older than the rehearsal.
             if not all(has_passed(code.decode(), self.verdicts) for code in one.codes):
-                names.append(f"`{name}`")
-        if not names:
-            return []
-        return [f"UNVERIFIED: {listing(names, 8)}. Their code has not passed the rehearsal: run `verify`."]
+                unverified.append(f"`{name}`")
+        if unverified:
+            names = listing(unverified, 8)
+            cautions.append(f"UNVERIFIED: {names}. Their code has not passed the rehearsal: run `verify`.")
+        return cautions
 
     def notes(self) -> list[str]:
-        listed, notes = self.ensemble.configs, self.left_out() + self.unverified()
+        listed, notes = self.ensemble.configs, self.cautions()
         if missing := [config for config in listed if config not in self.attrs]:
             notes.append(f"{len(missing)} of {len(listed)} configurations are missing: {listing(missing, 8)}.")
         if extra := sorted(self.attrs.keys() - set(listed)):
@@ -181,23 +181,5 @@ def _pairs(entries: dict[Any, Any]) -> str:
     return ", ".join(f"{key} {value}" for key, value in entries.items() if value is not None)
 
 
-def _natural(path: Path) -> list[Any]:
-    return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"(\d+)", path.name))]
-
-
-# h5py's low-level calls are ten times as fast as its high-level ones, and a run can have 100,000 groups.
-_TEXT, _LABEL, _REAL, _FLAG = (
-    (dtype, h5py.h5t.py_create(dtype))
-    for dtype in (h5py.string_dtype(), np.dtype("S64"), np.dtype(float), np.dtype(bool))
-)
-_COMPLEX = h5py.h5t.py_create(np.dtype(complex))
-
-
-def _attribute(group: Any, name: bytes, kind: tuple[Any, Any]) -> Array:
-    try:
-        attribute = h5py.h5a.open(group, name)
-    except KeyError:  # one that is too large for HDF5 is a dataset
-        return h5py.Group(group)[b"attrs/" + name][()]
-    values = np.empty(attribute.shape, kind[0])
-    attribute.read(values, kind[1])
-    return values
+def _natural(config: str) -> list[Any]:
+    return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"(\d+)", config))]

@@ -28,7 +28,7 @@ def list_skills() -> None:
 
 def status(run_dir: Path, as_json: bool, watch: bool) -> None:
     from core_architecture.cluster import jobs
-    from core_architecture.cluster.status import against_plan
+    from core_architecture.cluster.status import for_user
     from core_architecture.cluster.status import status as look
 
     folder, terminal = _existing(run_dir), Terminal()
@@ -38,7 +38,7 @@ def status(run_dir: Path, as_json: bool, watch: bool) -> None:
     elif watch:
         with terminal.working("Watching", len(now.configs)) as update:
             now = jobs.wait(folder, lambda now: update(now.summary(), now.counts["done"]))
-    now = against_plan(folder, now)
+    now = for_user(folder, now)
     if as_json:
         typer.echo(json.dumps(now.as_json()))
     else:

@@ -9,9 +9,10 @@ from core_architecture.cluster import jobs
 from core_architecture.cluster.consent import Offer, Stage, approve, check_cap
 from core_architecture.cluster.offers import offer
 from core_architecture.cluster.presets import Cluster
-from core_architecture.cluster.status import Status, status, unfinished
+from core_architecture.cluster.status import Status, status
 from core_architecture.cluster.trial import verdict
 from core_architecture.store import RunFolder
+from core_architecture.store.done import standing
 
 if TYPE_CHECKING:
     from core_architecture.physics import Program
@@ -52,8 +53,8 @@ def send(
             say(_submitted(each, jobs.submit(run, cluster, each)))
         return True
 
-    configs, todo = unfinished(run)
-    if configs and not todo:
+    before = standing(run)
+    if before.configs and not before.todo:
         return status(run)
     if behind_test:
         if not submit("test", "production"):

@@ -1,7 +1,5 @@
 """What a submission may cost, and the record that it was approved for exactly these files."""
 
-import hashlib
-import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -9,7 +7,7 @@ from typing import Literal
 
 from core_architecture.cluster.presets import clock
 from core_architecture.errors import Refusal
-from core_architecture.store import ledger
+from core_architecture.store.files import read_record, write_record
 from core_architecture.text import counted, size_text
 
 Stage = Literal["test", "production"]
@@ -19,6 +17,7 @@ Stage = Literal["test", "production"]
 class Offer:
     stage: Stage
     script: Path
+    approval: Path
     digest: str
     tasks: list[list[str]]
     minutes: int
@@ -42,13 +41,9 @@ class Offer:
         return self.hours * self.cores
 
     @property
-    def approval(self) -> Path:
-        return self.script.parents[1] / "submissions" / f"approved-{self.stage}.json"
-
-    @property
     def approved(self) -> bool:
-        given = ledger.read_json(self.approval)
-        return given.get("sha256") == self.digest and self.core_hours <= given["core_hours"]
+        given = read_record(self.approval)
+        return given.get("sha256") == self.digest and self.core_hours <= given.get("core_hours", 0)
 
     def text(self) -> str:
         configs = [config for task in self.tasks for config in task]
@@ -63,21 +58,6 @@ class Offer:
         return "\n".join([f"{what}.", cost, output, *self.notes, f"Bundle and scripts: sha256 {self.digest[:16]}."])
 
 
-def manifest(job: Path) -> str:
-    """Every file of the bundle, as `sha256sum --check` reads them."""
-    names = sorted(str(path.relative_to(job)) for path in job.rglob("*") if path.is_file())
-    kept = (name for name in names if not re.search(r"(^|/)(__pycache__|\.)", name))
-    return "".join(f"{hashlib.sha256((job / name).read_bytes()).hexdigest()}  {name}\n" for name in kept)
-
-
-def digest(listed: str) -> str:
-    return hashlib.sha256(listed.encode()).hexdigest()
-
-
-def bundle_digest(job: Path) -> str:
-    return digest(manifest(job))
-
-
 def check_cap(gpu_hours: float, max_gpu_hours: float) -> None:
     if gpu_hours > max_gpu_hours:
         raise Refusal(
@@ -89,4 +69,4 @@ def check_cap(gpu_hours: float, max_gpu_hours: float) -> None:
 def approve(offer: Offer, how: str) -> None:
     when = datetime.now().astimezone().isoformat(timespec="seconds")
     cost = {"gpu_hours": offer.gpu_hours, "core_hours": offer.core_hours}
-    ledger.write_json(offer.approval, {"sha256": offer.digest, **cost, "approved": how, "when": when})
+    write_record(offer.approval, {"sha256": offer.digest, **cost, "approved": how, "when": when})

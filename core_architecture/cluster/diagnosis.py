@@ -85,7 +85,7 @@ _SIGNS = [
     (
         r"lqcd: error: .*Gauge file",
         "A gauge file can't be used",
-        "Replace the file or leave its configuration out, then resume.",
+        "Replace the file and resume, or leave its configuration out with `resume --configs`.",
     ),
     (
         r"lqcd: error: .* solve did not converge",

@@ -7,14 +7,16 @@ import time
 from collections.abc import Callable
 
 from core_architecture.cluster import slurm
-from core_architecture.cluster.consent import Offer, digest, manifest
+from core_architecture.cluster.consent import Offer
 from core_architecture.cluster.packing import array_range, chunks
 from core_architecture.cluster.presets import Cluster
-from core_architecture.cluster.status import Status, status, unfinished
-from core_architecture.cluster.survey import BY_HAND, Survey, settled, survey
+from core_architecture.cluster.status import Status, status
+from core_architecture.cluster.survey import Survey, settled, survey
 from core_architecture.cluster.trial import verdict
 from core_architecture.errors import Refusal
 from core_architecture.store import RunFolder, ledger
+from core_architecture.store.bundle import manifest, manifest_digest
+from core_architecture.store.done import standing
 from core_architecture.store.ledger import PASSED, Entry
 
 CANCEL_SECONDS = 60
@@ -23,7 +25,7 @@ CANCEL_SECONDS = 60
 def submit(run: RunFolder, cluster: Cluster, offer: Offer) -> list[str]:
     """Returns the ids of the jobs. Whatever another command has queued or finished since the offer is left out."""
     listed = manifest(run.job)
-    if digest(listed) != offer.digest or not offer.approved:
+    if manifest_digest(listed) != offer.digest or not offer.approved:
         raise Refusal(f"{run.job} is not what was approved.", "Resume the run, and approve it as it stands.")
     if offer.stage == "production":  # it never reads the rehearsal, which `verify` may be writing anew
         listed = "".join(line for line in listed.splitlines(keepends=True) if "  rehearsal/" not in line)
@@ -47,7 +49,7 @@ def submit(run: RunFolder, cluster: Cluster, offer: Offer) -> list[str]:
 def _still_needed(run: RunFolder, seen: Survey, offer: Offer, tasks: list[list[str]]) -> list[list[str]]:
     if offer.stage == "test":
         return [] if seen.tested(offer.digest) else tasks
-    free = set() if seen.by_hand else set(unfinished(run)[1])
+    free = set() if seen.unrecorded else set(standing(run).todo)
     for entry in seen.entries:
         if entry.stage != "test":
             free.difference_update(*(entry.tasks[index] for index in seen.active(entry)))
@@ -114,8 +116,7 @@ def refuse_if_busy(run: RunFolder) -> None:
 def cancel(run: RunFolder) -> list[str]:
     """Stops this run's jobs, and no others. Returns when they have gone, so that `resume` finds them missing."""
     seen = settled(run)
-    names = [*(entry.name for entry in seen.entries), *BY_HAND]
-    job_ids = sorted({task.job_id for name in names for task in seen.in_queue(name)}, key=int, reverse=True)
+    job_ids = sorted({task.job_id for name in seen.known for task in seen.in_queue(name)}, key=int, reverse=True)
     active = [entry for entry in seen.entries if seen.active(entry)]
     if job_ids:
         slurm.call("scancel", *job_ids)

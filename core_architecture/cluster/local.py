@@ -19,11 +19,13 @@ from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.selection import require_gauge_files
 from core_architecture.cluster.shell import after_setup
 from core_architecture.cluster.sizing import GB, size
-from core_architecture.cluster.status import status, unfinished
+from core_architecture.cluster.status import status
 from core_architecture.cluster.survey import survey
 from core_architecture.cpu import launch
 from core_architecture.errors import Refusal
 from core_architecture.store import RunFolder, ledger
+from core_architecture.store.done import standing
+from core_architecture.store.files import writing
 
 if TYPE_CHECKING:
     from core_architecture.physics import Program
@@ -75,24 +77,26 @@ def run_local(
 ) -> None:
     """Runs what is not done, and raises a Failure unless all is then. `wrap` puts the command in a sandbox."""
     seen = survey(run)
-    configs, todo = unfinished(run)
-    if not configs:
+    now = standing(run)
+    todo = list(now.todo)
+    if not now.configs:
         require_gauge_files(program.ensemble)
     if not todo:
         return
     check_size(program, cluster, len(todo))
-    command, environment = local_command(run.job.resolve() / "main.py", cluster)
+    command, environment = local_command(run.job.resolve() / run.main_file.name, cluster)
+    command += todo if now.purged else []
     ensemble, results = program.ensemble, run.results.resolve()
-    with ledger.writing(results):
+    with writing(results):
         results.mkdir(exist_ok=True)
     if wrap:
-        files = [ensemble.gauge_path(config) for config in configs]
+        files = [ensemble.gauge_path(config) for config in now.configs]
         command = wrap(command, results, readable=files, seconds=OVERRUN * 60 * cluster.max_local_minutes)
-    entry = None if seen.busy() else ledger.claim(run, seen.last, "local", {"tasks": ledger.task_lines([list(todo)])})
+    entry = None if seen.busy() else ledger.claim(run, seen.last, "local", {"tasks": ledger.task_lines([todo])})
     if entry is None:
         raise seen.trouble or Refusal("This run is already under way.", "Follow it with `status`, or `cancel` it.")
     try:
-        with entry.attending(), ledger.writing(entry.log(0)):
+        with entry.attending(), writing(entry.log(0)):
             _follow(entry, command, environment, results, say)
     finally:
         entry.end()

@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core_architecture.cluster import timing
-from core_architecture.cluster.consent import Offer, Stage, bundle_digest
+from core_architecture.cluster.consent import Offer, Stage
 from core_architecture.cluster.diagnosis import TIME_LIMIT
 from core_architecture.cluster.packing import pack
 from core_architecture.cluster.presets import Cluster, clock, parse_minutes
 from core_architecture.cluster.selection import require_gauge_files, without_gauge_file
 from core_architecture.cluster.status import status
-from core_architecture.cluster.survey import Survey, measured, settled
+from core_architecture.cluster.survey import Survey, settled
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import read_text
-from core_architecture.store import RunFolder
+from core_architecture.store import RunFolder, ledger
+from core_architecture.store.bundle import bundle_digest
 from core_architecture.text import listing
 
 if TYPE_CHECKING:
@@ -37,15 +38,16 @@ def offer(run: RunFolder, program: Program, cluster: Cluster, stage: Stage) -> O
     if not configs or (stage == "test" and seen.tested(digest)):
         return None
 
-    script = job / f"{stage}.sh"
+    script = run.script(stage)
     minutes, nodes = _header(script)
     gpus, cores = (nodes * total // cluster.nodes for total in (cluster.gpus, cluster.cores))
     notes = [f"Left out, for want of a gauge file: {listing(list(absent))}."] if absent else []
     if stage == "test":
-        tasks, attempts = [[_config_to_test(job, seen, configs)]], 1
+        tasks, attempts = [[_config_to_test(run, seen, configs)]], 1
     else:
         tasks, attempts = pack(configs, cluster.configs_per_task, _room(seen, cluster)), 1 + cluster.restarts
-        if seconds := measured(seen.test_of(digest)).get("seconds_per_config"):
+        test = seen.test_of(digest)
+        if seconds := test and test.measured.get("seconds_per_config"):
             hours = f"{seconds * len(configs) / 3600 * (gpus or cores):,.1f} {'GPU' if gpus else 'core'} hours"
             notes.append(f"Expected from the test job: {seconds:,.1f} s a configuration, {hours}.")
             needed = timing.limit_minutes(seconds, len(tasks[0]))
@@ -58,12 +60,13 @@ def offer(run: RunFolder, program: Program, cluster: Cluster, stage: Stage) -> O
     output = program.cost.output_bytes * sum(map(len, tasks))
     if output > shutil.disk_usage(job).free:
         notes.insert(0, "That is more than the disk has free.")
-    return Offer(stage, script, digest, tasks, minutes, attempts, gpus, cores, output, notes)
+    approval = ledger.approval_file(run, stage)
+    return Offer(stage, script, approval, digest, tasks, minutes, attempts, gpus, cores, output, notes)
 
 
-def _config_to_test(job: Path, seen: Survey, configs: list[str]) -> str:
+def _config_to_test(run: RunFolder, seen: Survey, configs: list[str]) -> str:
     """After a failed test, another one: the fault may be that gauge file's."""
-    if not (job / "rehearsal").is_dir():
+    if not run.rehearsal.is_dir():
         raise Refusal("The bundle has no rehearsal for the test job to repeat.", "Run `verify` on this run first.")
     failed = [entry.tasks[0][0] for entry in seen.entries if entry.stage == "test" and not entry.passed]
     return min(configs, key=failed.count)

@@ -15,12 +15,12 @@ from core_architecture.cluster.slurm import file_pattern
 from core_architecture.runtime.provenance import text_digest
 from core_architecture.store import RunFolder, ledger
 from core_architecture.store.drafts import move_to_drafts
+from core_architecture.store.files import read_record, write_atomically, write_record, writing
 
 if TYPE_CHECKING:
     from core_architecture.physics import Program
 
 FILES = ("test.sh", "production.sh", "production.tasks", "timing.py")
-_RENDERED = ".scripts.json"  # a digest of each as it was rendered, which tells an edited one
 WARNING_SECONDS = 120  # before the time limit, a task requeues itself
 
 
@@ -32,12 +32,13 @@ def write_scripts(
     An edited script is kept while it would be rendered as before, and else goes to drafts/.
     """
     job, texts = run.job.resolve(), {}
-    with ledger.writing(job):
+    with writing(job):
         if cluster.scheduler != "local":
             fixes_gauge = any(m.gauge_fixing for m in program.plan.measurements)
             texts = render(job, program.ensemble.configs, program.cost.sources, cluster, fixes_gauge)
-            (ledger.submissions(run) / "by-hand").mkdir(parents=True, exist_ok=True)
-        before, now = ledger.read_json(job / _RENDERED), {name: text_digest(text) for name, text in texts.items()}
+            run.by_hand.mkdir(parents=True, exist_ok=True)
+        before = read_record(run.scripts_record)  # a digest of each as it was rendered, which tells an edited one
+        now = {name: text_digest(text) for name, text in texts.items()}
         for name in FILES:
             path = job / name
             found = text_digest(path.read_text("utf-8", "replace")) if path.exists() else None
@@ -48,18 +49,18 @@ def write_scripts(
                 draft = move_to_drafts(run, run.job / name)
                 say(f"job/{name} no longer fits the run. Your edited one is now {draft}.")
             if name in texts:
-                path.write_text(texts[name], encoding="utf-8")
+                write_atomically(path, texts[name])
             else:
                 path.unlink(missing_ok=True)
         if texts:
-            ledger.write_json(job / _RENDERED, now)
+            write_record(run.scripts_record, now)
     return [job / name for name in FILES[:2] if name in texts]
 
 
 def render(
     job: Path, configs: Sequence[str], sources: int, cluster: Cluster, fixes_gauge: bool = False
 ) -> dict[str, str]:
-    logs = file_pattern(job.parent / "submissions" / "by-hand")
+    logs = file_pattern(RunFolder(job.parent).by_hand)
     trial = cluster.for_test_job()
     # Four ranks leave the tiny lattice a local side of 2, on which QUDA's gauge fixing aborts.
     rehearsal = next(ranks for ranks in ((2, 1) if fixes_gauge else (4, 2, 1)) if ranks <= cluster.ranks)

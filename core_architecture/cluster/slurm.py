@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import os
 import re
 import subprocess
 import time
@@ -76,9 +77,16 @@ def _absent(command: str, error: OSError) -> SlurmError:
 
 def queue(names: Iterable[str]) -> list[Task]:
     """Jobs with these names. The controller also remembers, for some minutes, those that have ended."""
-    listing = call(
-        "squeue", "-h", "--all", "--array", "--states=all", f"--name={','.join(names)}", "-o%j|%F|%K|%T|%r|%Z"
-    )
+    return _listed("--array", "--states=all", f"--name={','.join(names)}")
+
+
+def own_jobs() -> list[Task]:
+    """All that this user has in the queue. The tasks of an array that wait are one row."""
+    return _listed(f"--user={os.getuid()}")
+
+
+def _listed(*selection: str) -> list[Task]:
+    listing = call("squeue", "-h", "--all", *selection, "-o%j|%F|%K|%T|%r|%Z")
     rows = (line.split("|", 5) for line in listing.splitlines() if line.count("|") >= 5)
     return [Task(name, job, int(index) if index.isdigit() else 0, *rest) for name, job, index, *rest in rows]
 

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from core_architecture.cluster import slurm
 from core_architecture.cluster.diagnosis import Fault, diagnose_each, read_log
-from core_architecture.cluster.survey import Survey, survey
-from core_architecture.errors import Failure, Refusal
-from core_architecture.plan.job import Layout, describe_job
-from core_architecture.runtime.provenance import VERDICTS, read_verdicts
-from core_architecture.runtime.stamp import UNTRUSTED, why_not_done
+from core_architecture.cluster.survey import BY_HAND, Survey, survey
+from core_architecture.errors import Failure
+from core_architecture.runtime.stamp import UNTRUSTED
 from core_architecture.store import RunFolder
+from core_architecture.store.bundle import planned_job, written_job
+from core_architecture.store.damage import damage_in
+from core_architecture.store.done import standing, standing_of
 from core_architecture.store.ledger import Entry
 from core_architecture.text import listing
 
 VERSION = 1
-STATES = ("done", "running", "queued", "unknown", "failed", "missing")
+STATES = ("done", "purged", "running", "queued", "unknown", "failed", "missing")
 MAX_ROWS = 24
 
 
@@ -34,6 +34,7 @@ class Item:
 
 
 _DONE = Item("done")
+_PURGED = Item("purged", "its gauge file is gone, so it keeps its results, and lacks what the plan has gained since")
 _MENDS = {UNTRUSTED: "`verify` the code. If it fails, mend it and resume."}
 _BLOCKED = Item("missing", "not started, since the test job failed", "Mend the test job's fault, then resume.")
 _OUTDATED = Item("missing", "measured before plan.yaml or custom.py was changed", "Resume the run, or undo the change.")
@@ -45,6 +46,8 @@ class Status:
     test: Item | None
     busy: bool
     trouble: str | None
+    damage: Sequence[str] = ()
+    """Of the run's records and its job. That of a result file is its configuration's."""
 
     @property
     def counts(self) -> dict[str, int]:
@@ -53,7 +56,8 @@ class Status:
 
     @property
     def complete(self) -> bool:
-        return 0 < self.counts["done"] == len(self.configs)
+        counts = self.counts
+        return counts["done"] > 0 and counts["done"] + counts["purged"] == len(self.configs)
 
     def summary(self) -> str:
         counts = self.counts
@@ -68,7 +72,8 @@ class Status:
         for config, item in self.configs.items():
             groups[item.state, item.detail, item.mend].append(config)
         order = sorted(groups, key=lambda key: STATES.index(key[0]))
-        rows = [("test job", self.test.state, _told(self.test))] if self.test else []
+        rows = [("run folder", "damaged", f"{text}. Resume the run.") for text in self.damage]
+        rows += [("test job", self.test.state, _told(self.test))] if self.test else []
         rows += [(listing(groups[key]), key[0], _told(self.configs[groups[key][0]])) for key in order[:MAX_ROWS]]
         if others := [config for key in order[MAX_ROWS:] for config in groups[key]]:
             rows.append((listing(others), "not done", "--json gives the cause of each"))
@@ -82,12 +87,17 @@ class Status:
             "counts": self.counts,
             "test": self.test and asdict(self.test),
             "trouble": self.trouble,
+            "damage": list(self.damage),
             "configs": {config: vars(item) for config, item in self.configs.items()},
         }
 
     def require_complete(self) -> None:
         if not self.complete:
-            rows = [f"  {names}: {detail}" for names, state, detail in self.rows() if state not in ("done", "passed")]
+            rows = [
+                f"  {names}: {detail}"
+                for names, state, detail in self.rows()
+                if state not in ("done", "purged", "passed")
+            ]
             raise Failure("\n".join([self.summary(), *rows]), "`resume` runs only what is missing.")
 
 
@@ -96,40 +106,25 @@ def _told(item: Item) -> str:
     return " ".join(filter(None, [item.detail.rstrip(".") + "." if item.mend else item.detail, item.mend, log]))
 
 
-def unfinished(run: RunFolder, among: Iterable[str] | None = None) -> tuple[list[str], dict[str, str]]:
-    """The run's configurations, or those given, and the reason of each that is not done."""
-    try:
-        verdicts = read_verdicts(run.path)
-    except (OSError, ValueError, TypeError) as error:
-        raise Refusal(f"{run.path / VERDICTS} can't be read ({error}).", "Delete it, and run `verify`.") from None
-    try:
-        job = json.loads((run.job / "job.json").read_text(encoding="utf-8-sig"))
-        configs, results = job["configs"] if among is None else list(among), run.results
-        return configs, {config: why for config in configs if (why := why_not_done(job, config, results, verdicts))}
-    except (OSError, ValueError, KeyError) as error:
-        raise Refusal(
-            f"{run.job} holds no readable job.json ({error}).", "Make the job first, with `resume`."
-        ) from None
-
-
 def status(run: RunFolder, seen: Survey | None = None) -> Status:
     seen = seen or survey(run)
-    configs, todo = unfinished(run)
-    items = dict.fromkeys(configs, _DONE) | {
-        config: Item("missing", why, _MENDS.get(why, "Resume the run.")) for config, why in todo.items()
-    }
+    now = standing(run)
+    items = dict.fromkeys(now.configs, _DONE) | dict.fromkeys(now.purged, _PURGED)
+    items |= {config: Item("missing", why, _MENDS.get(why, "Resume the run.")) for config, why in now.todo.items()}
     work = [entry for entry in seen.entries if entry.stage != "test"]
-    left = set(todo)
+    left = set(now.todo)
     for entry in work:
         for index, (state, detail) in seen.active(entry).items():
             mine = left.intersection(entry.tasks[index])
             items |= dict.fromkeys(mine, Item(state, detail))
             left -= mine
-    if seen.by_hand:
-        items |= dict.fromkeys(left, Item("queued", f"job {seen.by_hand[0].job_id}, submitted by hand"))
+    for stray in seen.unrecorded[:1]:
+        how = "submitted by hand" if stray.name in BY_HAND else "whose record is lost"
+        items |= dict.fromkeys(left, Item("queued", f"job {stray.job_id}, {how}"))
         left.clear()
 
     fallen = []
+    left -= now.damaged  # no task's fault
     for entry in reversed(work):
         blocked = seen.blocked(entry)
         for index, task in enumerate(entry.tasks):
@@ -149,14 +144,16 @@ def status(run: RunFolder, seen: Survey | None = None) -> Status:
     return Status(items, _test_item(seen, test, states) if test else None, seen.busy(), trouble)
 
 
-def against_plan(run: RunFolder, now: Status) -> Status:
-    """Jobs answer to job/ as it was written. A user asks about the plan, which may have moved on since."""
-    written = json.loads((run.job / "job.json").read_text(encoding="utf-8-sig"))
-    plan = run.plan()
-    wanted = describe_job(plan, run.ensemble().with_quarks(plan.quarks), Layout(), run.custom_code())
-    if wanted["digest"] == written["digest"]:
+def for_user(run: RunFolder, now: Status) -> Status:
+    """Jobs answer to job/ as it was written. A user asks about the whole folder, whose plan may have moved on."""
+    now = replace(now, damage=[damage.text() for damage in damage_in(run)])
+    written, wanted = written_job(run), planned_job(run)
+    if not written or wanted["digest"] == written["digest"]:
         return now
-    return replace(now, configs={name: _OUTDATED if item == _DONE else item for name, item in now.configs.items()})
+    finished = [name for name, item in now.configs.items() if item in (_DONE, _PURGED)]
+    planned = standing_of(run, wanted, finished)
+    changed = dict.fromkeys(planned.todo, _OUTDATED) | dict.fromkeys(planned.purged, _PURGED)
+    return replace(now, configs=now.configs | changed)
 
 
 def _failed(entry: Entry, index: int, fault: Fault) -> Item:

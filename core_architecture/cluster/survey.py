@@ -5,18 +5,19 @@ Read results after a survey, never before: a task that ends in between is then s
 
 from __future__ import annotations
 
+import re
 import shutil
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from core_architecture.cluster import slurm
 from core_architecture.store import RunFolder, ledger
 from core_architecture.store.ledger import Entry
 
 BY_HAND = ("lqcd-test", "lqcd-production")  # the names in the scripts' own headers
+_SUBMITTED = re.compile(r"lqcd-(test|production)-[0-9a-f]{12}")
 
 
 @dataclass
@@ -34,8 +35,10 @@ class Survey:
         return [task for task in self.known.get(name, []) if task.state not in slurm.ENDED]
 
     @property
-    def by_hand(self) -> list[slurm.Task]:
-        return self.in_queue(BY_HAND[1])
+    def unrecorded(self) -> list[slurm.Task]:
+        """Production that was submitted by hand, and jobs whose entry is lost. They may take any configuration."""
+        names = self.known.keys() - {entry.name for entry in self.entries} - {BY_HAND[0]}
+        return [task for name in sorted(names) for task in self.in_queue(name)]
 
     def job_id(self, entry: Entry) -> str | None:
         return entry.ending.get("job_id") or next((task.job_id for task in self.known.get(entry.name, [])), None)
@@ -46,7 +49,7 @@ class Survey:
         if entry.attended:
             local = entry.stage == "local"
             return dict.fromkeys(everything, ("running", f"on {entry.record['host']}") if local else ("queued", ""))
-        if entry.stage == "local" or self.blocked(entry):
+        if not entry.on_slurm or self.blocked(entry):
             return {}
         if self.trouble and not entry.passed:
             return dict.fromkeys(everything, ("unknown", "Slurm did not answer"))
@@ -58,7 +61,8 @@ class Survey:
         }
 
     def test_before(self, entry: Entry) -> Entry | None:
-        return next((test for test in self.entries if test.folder.name == entry.record.get("test")), None)
+        tests = (test for test in self.entries if test.stage == "test")
+        return next((test for test in tests if test.folder.name == entry.record.get("test")), None)
 
     def blocked(self, entry: Entry) -> bool:
         """Behind a test job that failed. Slurm may list such tasks for a while, but they would do nothing."""
@@ -68,7 +72,7 @@ class Survey:
     def test_of(self, digest: str | None = None) -> Entry | None:
         """The latest test job, of this bundle if one is given."""
         tests = (entry for entry in reversed(self.entries) if entry.stage == "test")
-        return next((test for test in tests if digest in (None, test.record["digest"])), None)
+        return next((test for test in tests if digest in (None, test.record.get("digest"))), None)
 
     def tested(self, digest: str) -> bool:
         """Whether this bundle's test job has passed, or still may."""
@@ -79,7 +83,7 @@ class Survey:
         return any(self.active(entry) for entry in self.entries if entry.stage == "test")
 
     def busy(self) -> bool:
-        return any(map(self.active, self.entries)) or any(map(self.in_queue, BY_HAND))
+        return any(map(self.active, self.entries)) or bool(self.unrecorded or self.in_queue(BY_HAND[0]))
 
 
 def _waits_for(task: slurm.Task, entry: Entry) -> str:
@@ -90,19 +94,24 @@ def _waits_for(task: slurm.Task, entry: Entry) -> str:
 
 def survey(run: RunFolder) -> Survey:
     seen = Survey(ledger.entries(run))
-    names = [entry.name for entry in seen.entries if entry.stage != "local"]
-    if names or ((run.job / "production.sh").exists() and shutil.which("squeue")):
+    recorded = {entry.name: entry for entry in seen.entries if entry.on_slurm}
+    if recorded or (run.script("production").exists() and shutil.which("squeue")):
         try:
-            tasks = slurm.queue([*names, *BY_HAND])
+            tasks = slurm.queue([*recorded, *BY_HAND])
+            others = [task for task in slurm.own_jobs() if _SUBMITTED.fullmatch(task.name)]
         except slurm.SlurmError as error:
             seen.trouble = error
             return seen
         here = str(run.job.resolve())
-        for task in tasks:
-            # A copy of a run folder does not own the original's jobs; a folder that was moved does.
-            if task.folder == here or (task.name not in BY_HAND and not Path(task.folder).exists()):
+        for task in tasks + [task for task in others if task.name not in recorded]:
+            if task.folder == here or _moved_with(recorded.get(task.name), task):
                 seen.known[task.name].append(task)
     return seen
+
+
+def _moved_with(entry: Entry | None, task: slurm.Task) -> bool:
+    """A folder that was moved owns its jobs, and a copy does not. The ledger tells them apart, but for old entries."""
+    return entry is not None and ("inode" in entry.record or not Path(task.folder).exists())
 
 
 def settled(run: RunFolder) -> Survey:
@@ -111,7 +120,7 @@ def settled(run: RunFolder) -> Survey:
         seen = survey(run)
         if seen.trouble:
             raise seen.trouble
-        doubtful = [entry for entry in seen.entries if entry.stage != "local" and not seen.job_id(entry)]
+        doubtful = [entry for entry in seen.entries if entry.on_slurm and not seen.job_id(entry)]
         if any(entry.attended for entry in doubtful):
             time.sleep(0.3)
         elif lost := [entry for entry in doubtful if not entry.marked("withdrawn")]:
@@ -120,8 +129,3 @@ def settled(run: RunFolder) -> Survey:
                 entry.mark("withdrawn")
         else:
             return seen
-
-
-def measured(test: Entry | None) -> dict[str, Any]:
-    """What a test job recorded when it passed. Empty if it has not."""
-    return ledger.read_json(test.folder / ledger.PASSED) if test else {}

@@ -11,7 +11,7 @@ from core_architecture.cluster.presets import Cluster, parse_minutes
 from core_architecture.cluster.scripts import batch_script
 from core_architecture.cluster.shell import fill
 from core_architecture.errors import Refusal
-from core_architecture.store import ledger
+from core_architecture.store.files import writing
 
 
 def run_array(
@@ -35,7 +35,7 @@ def run_array(
     options = {"array": array_range(len(tasks), cluster.max_running), "job-name": name}
     options["output"] = f"{slurm.file_pattern(folder)}/task-%a.log"
     body = fill("sweep.sh.j2", cluster, folder=str(folder), tasks=tasks)
-    with ledger.writing(folder):
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         for path in exits:
             path.unlink(missing_ok=True)

@@ -30,8 +30,11 @@ def limit_minutes(seconds: float, configs: int) -> int:
 
 def shorter_limits(test: Path, seconds: float) -> Iterator[str]:
     for ending in test.parent.glob("[0-9]*/ending.json"):
-        record = json.loads(ending.with_name("record.json").read_text())
-        job_id = json.loads(ending.read_text()).get("job_id")
+        try:
+            record = json.loads(ending.with_name("record.json").read_text())
+            job_id = json.loads(ending.read_text()).get("job_id")
+        except (OSError, ValueError):  # a damaged entry keeps its limit
+            continue
         if job_id and record.get("test") == test.name:
             minutes = limit_minutes(seconds, record["configs_per_task"])
             if minutes < record["minutes"]:

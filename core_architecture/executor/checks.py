@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from core_architecture.executor.sandbox import Sandbox, guard
 from core_architecture.llm.replies import printable
 from core_architecture.store import RunFolder
 from core_architecture.store.authorship import MAIN, read_authorship
+from core_architecture.store.verdicts import void_rehearsal
 
 if TYPE_CHECKING:
     from core_architecture.verify import Report
@@ -64,17 +64,10 @@ class Checks:
         return self
 
 
-def void_rehearsal(run: RunFolder) -> None:
-    """An earlier pass must not speak for other code."""
-    shutil.rmtree(run.job / "rehearsal", ignore_errors=True)
-    for report in ("rehearsal.json", "rehearsal.md"):
-        (run.path / report).unlink(missing_ok=True)
-
-
 def check(run: RunFolder, context: Context, rehearse: bool = True) -> Checks:
     """Calls no model, and changes no code."""
     steps = [m.name for m in run.plan().custom_steps]
-    if not (run.job / MAIN).is_file():
+    if not run.main_file.is_file():
         raise Refusal(f"{run.job} holds no {MAIN}.", f"Run again with --run-dir {run.path} to have it written.")
     authorship = read_authorship(run)
     findings = static.check_bundle(run.job, authorship.by_model, steps)

@@ -17,7 +17,6 @@ from core_architecture.errors import Refusal
 from core_architecture.executor.context import Context, SandboxSettings
 from core_architecture.plan.documents import read_text
 from core_architecture.plan.identity import digest
-from core_architecture.runtime.provenance import VERDICTS
 from core_architecture.store import RunFolder
 from core_architecture.store.authorship import read_authorship, update_authorship
 
@@ -63,7 +62,7 @@ def guard(run: RunFolder, context: Context) -> Sandbox | None:
     if reason := why_unavailable(context.sandbox.readable):
         permit(run, context, f"this machine, where {reason}")
         return None
-    return Sandbox(context.sandbox, (run.job, run.job.resolve(), run.path.resolve() / VERDICTS))
+    return Sandbox(context.sandbox, (run.job, run.job.resolve(), run.verdicts_file.resolve()))
 
 
 def permit(run: RunFolder, context: Context, where: str) -> None:

@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core_architecture import __version__, codegen, physics
-from core_architecture.executor.checks import void_rehearsal
 from core_architecture.plan.documents import read_text
 from core_architecture.plan.identity import digest
 from core_architecture.plan.job import Layout
 from core_architecture.store import RunFolder
 from core_architecture.store.authorship import CUSTOM, Origin, read_authorship, update_authorship
-from core_architecture.store.drafts import drafts_of, move_to_drafts
+from core_architecture.store.drafts import move_to_drafts
+from core_architecture.store.frozen import frozen
+from core_architecture.store.verdicts import void_rehearsal
 
 # What custom.py can't depend on, so that more sources keep its code, and with that the finished work.
 _NOT_IN_CODE = {"notes": True, "auxiliary": True, "reduce": True, "source": {"positions", "shift_seed"}}
@@ -31,7 +32,7 @@ class Workbench:
         of_plan, of_release = digest([__version__, code]), digest(runtime)
         self.tasks = {name: [of_plan if name in code else of_release] for name in self.compiled}
         if self.steps:
-            self.tasks[CUSTOM] = [digest(m.model_dump(mode="json", exclude=_NOT_IN_CODE)) for m in self.steps]  # type: ignore[arg-type]
+            self.tasks[CUSTOM] = [digest(frozen(m, _NOT_IN_CODE)) for m in self.steps]
         self.files = self.compiled | {
             name: Source(read_text(run.job / name), origin.by_model, origin.accepted)
             for name, origin in read_authorship(run).files.items()
@@ -40,7 +41,7 @@ class Workbench:
 
     @property
     def drafts(self) -> Path:
-        return drafts_of(self.run)
+        return self.run.drafts
 
     def install(self, changes: dict[str, Source]) -> list[Path]:
         """Returns the files that it saved in drafts/.

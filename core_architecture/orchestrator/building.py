@@ -32,8 +32,8 @@ class Building:
         with session.stage("code", "Writing and rehearsing the program" if rehearse else "Writing the program"):
             checks = executor.generate(run.folder, run.program, run.sizing.layout, session.for_executor, rehearse)
         scripts = write_scripts(run.folder, run.program, run.cluster, session.user.warn)
-        run.record("job_written")
-        session.user.tell(f"Program: {', '.join(map(str, [run.folder.job / 'main.py', *scripts]))}")
+        run.progress.record("job_written")
+        session.user.tell(f"Program: {', '.join(map(str, [run.folder.main_file, *scripts]))}")
         if rehearse:
             self._passed(checks)
         else:
@@ -46,8 +46,8 @@ class Building:
         self._rewrite(executor.repair, log)
 
     def decide(self, question: str, scripts: Sequence[Path] = ()) -> Decision:
-        job = self.run.folder.job
-        documents = [job / "main.py", *job.glob("custom.py"), *scripts]
+        folder = self.run.folder
+        documents = [folder.main_file, *filter(Path.exists, [folder.custom_file]), *scripts]
         return self.session.user.decide(Checkpoint(f"{self.report}\n\n{question}".strip(), documents=documents))
 
     def review(self, question: str) -> None:
@@ -62,10 +62,10 @@ class Building:
                 if decision.action == "feedback":
                     self._rewrite(executor.revise, decision.words)
                 else:
-                    user.edit(self.run.folder.job / "main.py")
+                    user.edit(self.run.folder.main_file)
             except LqcdError as error:
                 user.warn(str(error))
-            if not self.run.is_due("job_checked"):
+            if not self.run.progress.is_due("job_checked"):
                 return
             if (checks := check_job(self.session, self.run.folder)).passed:
                 return self._passed(checks)
@@ -81,7 +81,7 @@ class Building:
         self._passed(checks)
 
     def _passed(self, checks: executor.Checks) -> None:
-        self.run.record("job_checked")
+        self.run.progress.record("job_checked")
         self.report = checks.text()
         if not self.session.user.attended:
             self.session.user.tell(self.report)

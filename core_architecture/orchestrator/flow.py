@@ -12,7 +12,7 @@ from typing import Literal
 from core_architecture.cluster import scripts
 from core_architecture.cluster.jobs import refuse_if_busy
 from core_architecture.cluster.local import check_size
-from core_architecture.cluster.selection import is_demo, provide_gauge_files
+from core_architecture.cluster.selection import is_demo, provide_gauge_files, require_gauge_files
 from core_architecture.cluster.status import status
 from core_architecture.orchestrator import running
 from core_architecture.orchestrator.building import Building, check_job
@@ -22,7 +22,12 @@ from core_architecture.orchestrator.session import Session
 from core_architecture.plan.model import Plan, read_plan
 from core_architecture.store import RunFolder
 from core_architecture.store.authorship import written_files
+from core_architecture.store.damage import mend_records, set_results_aside
+from core_architecture.store.done import standing_of
 from core_architecture.store.extension import refuse_foreign_files
+from core_architecture.store.progress import Progress
+from core_architecture.store.verdicts import job_has_passed
+from core_architecture.text import listing
 
 Stop = Literal["plan", "code", "rehearsal"]
 
@@ -47,6 +52,7 @@ def start(session: Session, task: str | Plan | Path, run_dir: Path | None, order
     try:
         refuse_foreign_files(folder, task if isinstance(task, Path) else None)
         refuse_if_busy(folder)
+        _mend(session, folder)
         session.open(folder)
         if isinstance(task, str):
             task = planning.make_plan(task)
@@ -60,16 +66,19 @@ def start(session: Session, task: str | Plan | Path, run_dir: Path | None, order
 
 
 def resume(session: Session, run_dir: Path, order: Order) -> RunFolder:
-    """Changes no file unless the plan or a setting has changed, so it is safe while jobs are under way."""
+    """Changes no file but a damaged one, unless the plan or a setting has changed. So it is safe while jobs run."""
     folder = RunFolder(run_dir)
+    _mend(session, folder)
     cluster = session.settings.cluster(order.cluster or folder.state().cluster)
-    planning = Planning(session, stored_ensemble(folder), order.configs)
+    plan, ensemble = folder.plan(), folder.ensemble()
+    is_accepted = not Progress(folder, plan, ensemble, cluster, has_scripts=False).is_due("plan_accepted")
+    planning = Planning(session, stored_ensemble(folder), order.configs, plan.ensemble if is_accepted else None)
     session.open(folder)
     session.user.tell(
         f"Settings: from {folder.state_file}, not from the files that were first given. --set changes them."
     )
-    run = planning.compile(folder.plan(), folder, cluster)
-    if run.is_due("job_written"):
+    run = planning.compile(plan, folder, cluster)
+    if run.progress.is_due("job_written"):
         refuse_if_busy(folder)
     _advance(session, planning, run, order, new=False)
     return folder
@@ -77,25 +86,33 @@ def resume(session: Session, run_dir: Path, order: Order) -> RunFolder:
 
 def verify(session: Session, folder: RunFolder) -> None:
     folder.state()
+    _mend(session, folder, results=False)
     session.user.tell(check_job(session, folder).require().text())
+
+
+def _mend(session: Session, folder: RunFolder, results: bool = True) -> None:
+    if folder.has_begun():
+        for line in mend_records(folder) + (set_results_aside(folder) if results else []):
+            session.user.warn(line)
 
 
 def _advance(session: Session, planning: Planning, run: Run, order: Order, new: bool) -> None:
     user = session.user
-    if new or run.is_due("plan_accepted"):
+    if new or run.progress.is_due("plan_accepted"):
         run = planning.review(run)
         _describe(session, run)
-    elif run.is_due("job_written"):
+    elif run.progress.is_due("job_written") or not run.folder.summary_file.exists():
         run.save()
+    run.extension.record_earlier_lists()
     if order.stop_after == "plan":
         return
     if not order.stop_after:
         _prepare_to_run(session, run, new)
 
     job = Building(session, run)
-    if new or run.is_due("job_written") or _lacks_a_file(run):
+    if new or run.progress.is_due("job_written") or _lacks_a_file(run):
         job.write(rehearse=order.stop_after != "code")
-    elif run.is_due("job_checked") or (user.attended and run.is_due("job_accepted")):
+    elif _needs_checks(run, user.attended):
         job.check()
     if order.stop_after == "rehearsal":
         job.review("Keep this program? Nothing is run or submitted.")
@@ -113,9 +130,19 @@ def _advance(session: Session, planning: Planning, run: Run, order: Order, new: 
             _analyze(session, run.folder)
 
 
+def _needs_checks(run: Run, attended: bool) -> bool:
+    """A person who is yet to accept the job reads their report."""
+    progress = run.progress
+    return (
+        progress.is_due("job_checked")
+        or not job_has_passed(run.folder)
+        or (attended and progress.is_due("job_accepted"))
+    )
+
+
 def _lacks_a_file(run: Run) -> bool:
     """Deleting one is how a user has it written anew. A file that only a later release has is not lacking."""
-    names = ["job.json", *written_files(run.folder)]
+    names = [run.folder.job_file.name, *written_files(run.folder)]
     names += scripts.FILES if run.cluster.scheduler == "slurm" else []
     return not all((run.folder.job / name).exists() for name in names)
 
@@ -124,9 +151,16 @@ def _prepare_to_run(session: Session, run: Run, new: bool) -> None:
     """A run that is resumed may have lost the gauge files of its finished work, and is judged by what it lacks."""
     if not run.folder.results.exists():
         check_size(run.program, run.cluster, len(run.ensemble.configs))
-    if new or is_demo(run.ensemble):
+    now = standing_of(run.folder, run.extension.job, run.ensemble.configs)
+    if is_demo(run.ensemble) or (new and (now.todo or not now.configs)):
+        needed = run.ensemble if is_demo(run.ensemble) else run.ensemble.model_copy(update={"configs": list(now.todo)})
         with session.stage("run", "Gauge files") as update:
-            provide_gauge_files(run.ensemble, lambda line: update(line, None))
+            provide_gauge_files(needed, lambda line: update(line, None))
+    if now.purged and not is_demo(run.ensemble):
+        if len(now.purged) == len(now.configs):
+            require_gauge_files(run.ensemble)
+        names = listing(now.purged)
+        session.user.warn(f"The gauge files of {names} are gone. Their results stay as they are, and gain nothing.")
 
 
 def _describe(session: Session, run: Run) -> None:

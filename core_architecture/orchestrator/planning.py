@@ -16,7 +16,7 @@ from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.model import Plan, read_plan
 from core_architecture.store import RunFolder
 from core_architecture.store.drafts import move_to_drafts
-from core_architecture.store.extension import check_extension, with_measured_configs
+from core_architecture.store.extension import Extension, with_measured_configs
 
 _QUESTION = "Is this the physics that you mean?"
 
@@ -27,20 +27,25 @@ class Planning:
     chosen: str | Ensemble | None = None
     """The ensemble of --ensemble, or of the run that is resumed."""
     configs: str | None = None
+    accepted_name: str | None = None
+    """What the accepted plan of a run that is resumed calls its ensemble."""
 
     def ensemble(self, named: str | None, configs: str | None = None) -> Ensemble:
         """For a plan that names this one, or none."""
         settings = self.session.settings
         ensemble = settings.ensemble(self.chosen or named or self.session.workflow.ensemble, configs)
-        if self.chosen and named and ensemble.name.lower() not in (named.lower(), self._name_in(named)):
+        if self.chosen and named and not self._is_named(ensemble, named):
             raise Refusal(
                 f"The plan asks for the ensemble {named}, but the run is set to {ensemble.name}.",
                 "Take the ensemble out of the request or the plan, or start a run without --ensemble.",
             )
         return ensemble
 
-    def _name_in(self, named: str) -> str:
-        return self.session.settings.ensemble(named, None).name.lower()
+    def _is_named(self, ensemble: Ensemble, named: str) -> bool:
+        """A run needs neither the preset nor the file that its plan names: they may not have moved with it."""
+        if ensemble.name.lower() == named.lower() or named == self.accepted_name:
+            return True
+        return ensemble.name.lower() == self.session.settings.ensemble(named, None).name.lower()
 
     def make_plan(self, request: str) -> Plan:
         with self.session.stage("plan", "Planning"):
@@ -65,7 +70,7 @@ class Planning:
         ensemble = with_measured_configs(folder, self.ensemble(plan.ensemble, self.configs or plan.configs))
         with self.session.stage("compile", "Compiling"):
             program = physics.compile_plan(plan, ensemble)
-        check_extension(folder, plan, program.ensemble)
+        Extension(folder, plan, program.ensemble).check()
         return Run(folder, program, ensemble, cluster, size(program, cluster))
 
     def review(self, run: Run) -> Run:
@@ -86,10 +91,10 @@ class Planning:
                 run = self._amend(run, decision)
             except LqcdError as error:
                 user.warn(f"{error}\nThe plan stays as it was.")
-        if not new and run.replaces_plan():
+        if not new and run.folder.holds_other_plan(run.program.plan):
             user.tell(f"The run's earlier plan is now {move_to_drafts(run.folder, run.folder.plan_file)}.")
         run.save()
-        run.record("plan_accepted")
+        run.progress.record("plan_accepted")
         return run
 
     def _amend(self, run: Run, decision: Decision) -> Run:
@@ -99,7 +104,7 @@ class Planning:
                 plan = planner.revise_plan(before, decision.words, self._context())
             return self.compile(plan, run.folder, run.cluster)
         # A draft that is refused stays, so that the next edit goes on from it.
-        draft = run.folder.path / "plan.edited.yaml"
+        draft = run.folder.edited_plan
         if not draft.exists():
             draft.write_text(dump_yaml(before), encoding="utf-8")
         self.session.user.edit(draft)

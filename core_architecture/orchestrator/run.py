@@ -1,32 +1,18 @@
-"""A compiled plan with its folder and its cluster, and the record of how far it has come."""
+"""A compiled plan with its folder and its cluster."""
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass
 
-from pydantic import Field
-
 from core_architecture import physics
-from core_architecture.cluster.consent import bundle_digest
 from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.sizing import Sizing
-from core_architecture.errors import Refusal
-from core_architecture.plan.documents import Model, dump_yaml, read_text, read_yaml, validate
+from core_architecture.plan.documents import validate
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.identity import digest
 from core_architecture.store import RunFolder, write_atomically
+from core_architecture.store.extension import Extension
+from core_architecture.store.progress import Progress
 from core_architecture.text import counted
-
-
-class Progress(Model):
-    """progress.yaml: for each step, a digest of what it was done for. After any change it is due again."""
-
-    version: int = Field(1, ge=1, le=1)
-    plan_accepted: str = ""
-    job_written: str = ""
-    job_checked: str = ""
-    job_accepted: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,38 +36,18 @@ class Run:
     def save(self) -> None:
         cluster = self.cluster.model_dump(mode="json", exclude_none=True)
         notes = self.ensemble.model_dump(mode="json", include={"masses"}, exclude_none=True)
-        plan, path = self.program.plan, self.folder.plan_file
-        typed = read_text(path) if path.exists() and not self.replaces_plan() else None  # the user's comments stay
+        plan = self.program.plan
         self.folder.save(plan, self.program.ensemble, cluster, notes if plan.quarks else {})
-        if typed:
-            write_atomically(path, typed)
         write_atomically(self.folder.summary_file, physics.summarize(self.program))
 
-    def replaces_plan(self) -> bool:
-        """Whether the folder's plan.yaml says something else, or can't be read."""
-        with suppress(Refusal):
-            return self.folder.plan() != self.program.plan
-        return self.folder.plan_file.exists()
+    @property
+    def progress(self) -> Progress:
+        has_scripts = self.cluster.scheduler == "slurm"
+        return Progress(self.folder, self.program.plan, self.program.ensemble, self.cluster, has_scripts)
 
-    def is_due(self, step: str) -> bool:
-        return getattr(self._progress(), step) != self._digest(step)
-
-    def record(self, step: str) -> None:
-        progress = self._progress().model_copy(update={step: self._digest(step)})
-        write_atomically(self.folder.path / "progress.yaml", dump_yaml(progress))
-
-    def _progress(self) -> Progress:
-        path = self.folder.path / "progress.yaml"
-        return validate(Progress, read_yaml(path), str(path)) if path.exists() else Progress()
-
-    def _digest(self, step: str) -> str:
-        parts = [self.program.plan.model_dump(mode="json"), self.program.ensemble.model_dump(mode="json")]
-        if step != "plan_accepted":
-            in_scripts = str(self.folder.path.resolve()) if self.cluster.scheduler == "slurm" else None
-            parts.append({**self.cluster.model_dump(mode="json"), "folder": in_scripts})
-        if step in ("job_checked", "job_accepted"):
-            parts.append({"files": bundle_digest(self.folder.job)})
-        return digest(parts)
+    @property
+    def extension(self) -> Extension:
+        return Extension(self.folder, self.program.plan, self.program.ensemble)
 
 
 def stored_ensemble(folder: RunFolder) -> Ensemble:

@@ -12,9 +12,9 @@ _LEAVING = "This command will wait for it. To log out sooner, press Ctrl-C: `res
 
 def run_here(job: Building) -> None:
     session, run = job.session, job.run
-    if run.is_due("job_accepted"):
+    if run.progress.is_due("job_accepted"):
         job.review(f"Run it here, on {run.scope}?")
-        run.record("job_accepted")
+        run.progress.record("job_accepted")
     wrap = None
     if run.cluster.engine == "cpu":
         wrap = executor.guard(run.folder, session.for_executor)
@@ -65,8 +65,8 @@ def _send(job: Building, wait: bool, behind_test: bool) -> Decision:
 
     def accept() -> None:
         executor.permit(run.folder, session.for_executor, "the compute nodes")
-        if run.is_due("job_accepted"):
-            run.record("job_accepted")
+        if run.progress.is_due("job_accepted"):
+            run.progress.record("job_accepted")
 
     def ask(offers: list[Offer]) -> bool:
         nonlocal decision

@@ -1,49 +1,21 @@
-"""One configuration's results on disk. Each finished source is saved by itself, and the last one completes the file."""
+"""One configuration's results on disk: its pieces, and the one step that makes a result file of them."""
 
-import hashlib
-import json
-import os
 import shutil
-import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
-from zipfile import BadZipFile
+from typing import Any
 
 import numpy as np
 
+from .damage import damage, set_aside
+from .earlier import read_lists
+from .pieces import Piece, join, piece_name, pieces_in, read_piece, replacing, split, write_piece
 from .positions import Site, positions_on
-from .provenance import has_passed, is_trusted
-from .results import FORMAT_VERSION, BrokenResultFile, ResultFileError, Results, Stored, read_results, write_results
+from .provenance import has_passed, is_trusted, labels_in
+from .results import ResultFileError, Results, Stored, read_results, write_results
 from .stamp import result_path, write_stamp
 
 Key = tuple[str, Site]  # a measurement's name, and a source
-
-
-class Piece(NamedTuple):
-    """One source's part of a measurement."""
-
-    corr: np.ndarray
-    residual: float
-    """The largest true residual of its solves."""
-    untrusted: np.ndarray
-    """For each time from the source, whether a solve's residual there is large beside its solution."""
-    theta: float
-    """The precision of the gauge fixing, if any."""
-    code: str
-    """The label of the code that measured it."""
-
-
-@contextmanager
-def _replacing(path: Path, folder: Path) -> Iterator[Path]:
-    scratch = folder / f"{uuid.uuid4().hex}.tmp"
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 class Archive:
@@ -53,64 +25,105 @@ class Archive:
         self, job: dict[str, Any], cfg: str, results: Path, gauge_checksum: str, code: str, verdicts: Mapping[str, bool]
     ) -> None:
         self.job, self.cfg, self.gauge_checksum, self.code, self.verdicts = job, cfg, gauge_checksum, code, verdicts
+        self.entries = job["measurements"]
         self.path = result_path(job, cfg, results)
         self.partial = results / "partial" / self.path.stem
-        self.positions = {name: positions_on(entry, cfg, job["dims"]) for name, entry in job["measurements"].items()}
+        self.positions = {name: positions_on(entry, cfg, job["dims"]) for name, entry in self.entries.items()}
+        lists = read_lists(results)
+        self.earlier = {name: lists.get(entry["fingerprint"], {}) for name, entry in self.entries.items()}
         self.kept = self._in_result_file()
 
-    def missing(self) -> dict[str, list[Site]]:
-        return {name: [x0 for x0 in sites if not self._load((name, x0))] for name, sites in self.positions.items()}
+    def missing(self) -> dict[str, dict[Site, list[int]]]:
+        """Each measurement's unfinished sources, with the t_seq that each of them lacks."""
+        missing: dict[str, dict[Site, list[int]]] = {name: {} for name in self.entries}
+        for name, sites in self.positions.items():
+            for x0 in sites:
+                if not self._load((name, x0)):
+                    finished = self._by_t_seq((name, x0))
+                    missing[name][x0] = [t for t in self._t_seq(name) if t not in finished]
+        return missing
 
-    def save(self, key: Key, piece: Piece) -> None:
-        with _replacing(self._file(key), self.partial) as scratch, scratch.open("wb") as file:
-            np.savez(file, **piece._asdict())
-            file.flush()
-            os.fsync(file.fileno())
+    def save(self, key: Key, piece: Piece, measured: Collection[int]) -> None:
+        """`piece` holds the t_seq that were `measured`. The others are taken from earlier work."""
+        name, t_seq = key[0], self._t_seq(key[0])
+        if len(measured) < len(t_seq):
+            new = {t: part for t, part in split(piece, t_seq).items() if t in measured}
+            parts = self._by_t_seq(key) | new
+            if not parts.keys() >= set(t_seq):
+                raise self._gone(name)
+            piece = join([parts[t] for t in t_seq])
+        write_piece(self._file(key, self.entries[name]["fingerprint"]), piece)
 
     def complete(self, attrs: dict[str, Any], gauge_state: list[int] | None, compared: set[str]) -> None:
+        """Safe to repeat, also after another task has done it. The pieces go only once the file has been read back."""
+        self.kept = self._in_result_file()
         attrs = attrs | {"ensemble": self.job["ensemble"], "config": self.cfg, "gauge_checksum": self.gauge_checksum}
-        results = Results(attrs, {name: self._assemble(name, name in compared) for name in self.positions})
-        with _replacing(self.path, self.partial) as scratch:
+        results = Results(attrs, {name: self._assemble(name, name in compared) for name in self.entries})
+        with replacing(self.path, self.partial) as scratch:
             write_results(scratch, results)
-            write_stamp(scratch, self.job, gauge_state, self.code)
+            write_stamp(scratch, self.job, gauge_state, self.code, self.path.name)
+            read_results(scratch)  # its checksums were taken in memory. Until here, any earlier file stands
         shutil.rmtree(self.partial, ignore_errors=True)
 
-    def _file(self, key: Key) -> Path:
-        identity = [FORMAT_VERSION, self.job["measurements"][key[0]]["fingerprint"], self.gauge_checksum, key[1]]
-        return self.partial / f"{key[0]}.{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]}.npz"
+    def _t_seq(self, name: str) -> list[int]:
+        return self.entries[name]["axes"].get("t_seq", [])
+
+    def _file(self, key: Key, fingerprint: str) -> Path:
+        return self.partial / piece_name(key[0], fingerprint, self.gauge_checksum, key[1])
+
+    def _gone(self, name: str) -> ResultFileError:
+        return ResultFileError(f"a finished source of `{name}` has gone from {self.partial}. Run again.")
+
+    def _saved(self, key: Key, fingerprint: str) -> Piece | None:
+        for piece in filter(None, (read_piece(self._file(key, fingerprint)), self.kept.get((key, fingerprint)))):
+            if all(label == self.code or is_trusted(label, self.verdicts) for label in labels_in(piece.code)):
+                return piece
+        return None
+
+    def _by_t_seq(self, key: Key) -> dict[int, Piece]:
+        """What was finished while the measurement had other lists of t_seq."""
+        parts: dict[int, Piece] = {}
+        for fingerprint, t_seq in self.earlier[key[0]].items():
+            if piece := self._saved(key, fingerprint):
+                parts |= split(piece, t_seq)
+        return parts
 
     def _load(self, key: Key) -> Piece | None:
-        pieces = [self.kept[key]] if key in self.kept else []
-        with suppress(OSError, ValueError, EOFError, BadZipFile), self._file(key).open("rb") as file:
-            saved = Piece(**np.load(file))
-            pieces.insert(0, saved._replace(code=str(saved.code)))
-        return next((p for p in pieces if p.code == self.code or is_trusted(p.code, self.verdicts)), None)
+        if piece := self._saved(key, self.entries[key[0]]["fingerprint"]):
+            return piece
+        parts, t_seq = self._by_t_seq(key), self._t_seq(key[0])
+        return join([parts[t] for t in t_seq]) if parts and parts.keys() >= set(t_seq) else None
 
-    def _in_result_file(self) -> dict[Key, Piece]:
-        try:
-            old = read_results(self.path)
-        except BrokenResultFile:
+    def _in_result_file(self) -> dict[tuple[Key, str], Piece]:
+        """By key and fingerprint. Whatever the file holds must go into the next one."""
+        if not self.path.exists():
             return {}
+        if damage(self.path):
+            set_aside(self.path)
+            return {}
+        old = read_results(self.path)
         if old.attrs["gauge_checksum"] != self.gauge_checksum:
             raise ResultFileError(f"{self.path} was measured on other links. Move it away to measure the new file.")
-        kept: dict[Key, Piece] = {}
+        kept: dict[tuple[Key, str], Piece] = {}
         for name, stored in old.measurements.items():
-            attrs = stored.attrs
-            sites = [tuple(site) for site in attrs["source_positions"].tolist()] or [()]
-            same = attrs["fingerprint"] == self.job["measurements"].get(name, {}).get("fingerprint")
-            if not (same and set(sites) <= set(self.positions[name])):
+            fingerprint, pieces = stored.attrs["fingerprint"], pieces_in(stored)
+            if not (self._continues(name, fingerprint) and pieces.keys() <= set(self.positions[name])):
                 raise ResultFileError(f"{self.path} holds `{name}` of another plan. Use another results folder.")
-            corr = stored.corr if stored.by_source is None else stored.by_source
-            columns = corr if sites[0] else [corr], attrs["residuals"], attrs["untrusted_slices"], attrs["gauge_theta"]
-            rows = zip(sites, *columns, attrs["code"].astype(str).tolist(), strict=True)
-            kept |= {(name, site): Piece._make(values) for site, *values in rows}
+            kept |= {((name, site), fingerprint): piece for site, piece in pieces.items()}
         return kept
 
+    def _continues(self, name: str, fingerprint: str) -> bool:
+        if name not in self.entries:
+            return False
+        if fingerprint in self.earlier[name]:
+            return set(self.earlier[name][fingerprint]) <= set(self._t_seq(name))
+        return fingerprint == self.entries[name]["fingerprint"]
+
     def _assemble(self, name: str, compared: bool) -> Stored:
-        entry, sites = self.job["measurements"][name], self.positions[name]
+        entry, sites = self.entries[name], self.positions[name]
         pieces = [self._load((name, site)) for site in sites]
         if not all(pieces):
-            raise ResultFileError(f"a finished source of `{name}` has gone from {self.partial}. Run again.")
+            raise self._gone(name)
         by_source, residuals, untrusted, theta, codes = map(np.array, zip(*pieces, strict=True))
         axes = {"source": sites, **entry["axes"]} if sites[0] else dict(entry["axes"])
         if entry.get("times"):

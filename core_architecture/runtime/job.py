@@ -12,17 +12,19 @@ import numpy as np
 import pyquda
 from pyquda_utils import core
 
-from .archive import Archive, Piece
+from .archive import Archive
+from .damage import damage
 from .gauge import GaugeFileError, read_gauge
-from .launch import say, start
+from .launch import say, start, verdicts_beside
 from .measurement import Measurement
 from .observables import GaugeFixingError, fixed_gauge, gauge_condition
+from .pieces import Piece
 from .positions import Site, positions_on
-from .provenance import code_digest, code_label, is_trusted, read_code, read_compared, read_verdicts
+from .provenance import code_digest, code_label, is_trusted, read_code, read_compared
 from .resident import free_all
 from .results import ResultFileError
 from .solver import Quark, SolveError, keep_two_rows
-from .stamp import gauge_path, gauge_state, why_not_done
+from .stamp import gauge_path, gauge_state, result_path, why_not_done
 
 T = TypeVar("T")
 MAX_THETA = 1e-4  # of a file that is said to be fixed: far above any usual precision, and far below an unfixed field
@@ -36,7 +38,7 @@ class Job:
         code = read_code(self.folder)
         self.options, self.description = start(self.folder, code.get("custom.py", ""))
         job = self.description
-        self._code, self._verdicts = code_label(code, job), read_verdicts(self.folder.parent)
+        self._code, self._verdicts = code_label(code, job), verdicts_beside(self.folder)
         self._compared = read_compared(self.folder)
         self._with_own = self._verdicts | {code_digest(code): True}
         if "compiled_code" in job and not is_trusted(self._code, self._verdicts):  # a rehearsal's job has none
@@ -89,7 +91,10 @@ class Job:
 
     def sinks(self, *measurements: Measurement) -> list[tuple[int, list[int]]]:
         """Each (t_seq, p) that these three-point functions need at the present source."""
-        wanted = [(t, tuple(p)) for m in measurements if self.needs(m) for t in m.t_seq or () for p in m.momenta or ()]
+        wanted = []
+        for m in filter(self.needs, measurements):
+            lacking = m.t_seq if self._x0 is None else m.pending[self._x0]
+            wanted += [(t, tuple(p)) for t in lacking or () for p in m.momenta or ()]
         return [(t_seq, list(p)) for t_seq, p in dict.fromkeys(wanted)]
 
     def store(self, measurement: Measurement, values: Any) -> None:
@@ -107,7 +112,7 @@ class Job:
 
     def _measure(self, stages: tuple[Callable[[Any], None], ...]) -> None:
         job, cfg, latt_info, began = self.description, self._cfg, self._latt_info, time.perf_counter()
-        if self._on_root(lambda: why_not_done(job, cfg, self.options.results, self._with_own)) is None:
+        if self._on_root(self._is_done):
             say(f"{cfg} done in 0 s (finished before)")
             return
         state = gauge_state(job, cfg)
@@ -126,7 +131,7 @@ class Job:
         missing = self._on_root(lambda: self._open_archive(checksum))
         for name, measurement in self.measurements.items():
             allowed = positions_on(measurement.entry, cfg, self.dims)[: self.options.max_sources]
-            measurement.pending = [x0 for x0 in allowed if x0 in missing[name]]
+            measurement.pending = {x0: missing[name][x0] for x0 in allowed if x0 in missing[name]}
         complete = all(len(m.pending) == len(missing[name]) for name, m in self.measurements.items())
         for stage in stages:
             self._x0, self._theta = None, 0.0
@@ -140,7 +145,11 @@ class Job:
             self._on_root(lambda: self._archive.complete(attrs, state, self._compared))
         say(f"{cfg} done in {time.perf_counter() - began:.2f} s{'' if complete else ' (the first sources only)'}")
 
-    def _open_archive(self, checksum: str) -> dict[str, list[Site]]:
+    def _is_done(self) -> bool:
+        place = self.description, self._cfg, self.options.results
+        return not (why_not_done(*place, self._with_own) or damage(result_path(*place)))
+
+    def _open_archive(self, checksum: str) -> dict[str, dict[Site, list[int]]]:
         self._archive = Archive(self.description, self._cfg, self.options.results, checksum, self._code, self._verdicts)
         return self._archive.missing()
 
@@ -156,8 +165,8 @@ class Job:
                 f"warning: {self._cfg}: {measurement.name} can't be trusted at t = {np.flatnonzero(untrusted).tolist()}"
             )
         key, rest = (measurement.name, x0), (residual, untrusted, self._theta, self._code)
-        self._on_root(lambda: self._archive.save(key, Piece(measurement.finish(x0, self.t_boundary), *rest)))
-        measurement.pending.remove(x0)
+        t_seq = measurement.pending.pop(x0)
+        self._on_root(lambda: self._archive.save(key, Piece(measurement.finish(x0, self.t_boundary), *rest), t_seq))
 
     def _forget(self) -> None:
         for quark in self.quarks.values():

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from mpi4py import MPI
 
-from .provenance import sealed
+from .provenance import VERDICTS, read_verdicts, sealed
 
 JOB_VERSION = 1
 
@@ -51,6 +51,13 @@ def start(folder: Path, custom_code: str) -> tuple[argparse.Namespace, dict[str,
             "Check the number of tasks, and that srun's --mpi matches the MPI library."
         )
     return options, job
+
+
+def verdicts_beside(folder: Path) -> dict[str, bool]:
+    try:
+        return read_verdicts(folder.parent)
+    except (ValueError, TypeError):
+        _refuse(f"{folder.parent / VERDICTS} is damaged. Run `resume` or `verify`, which mend it.")
 
 
 def _refuse(cause: str) -> NoReturn:

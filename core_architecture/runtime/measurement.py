@@ -15,7 +15,8 @@ class Measurement:
         self.momenta, self.transfers, self.t_seq = self.axes.get("p"), self.axes.get("q"), self.axes.get("t_seq")
         self.observables, self.paths = self.axes.get("observable"), entry.get("paths")
         self.source_smearing, self.sink_smearing = entry.get("source_smearing"), entry.get("sink_smearing")
-        self.pending: list[Site] = []
+        self.pending: dict[Site, list[int]] = {}
+        """The unfinished sources, with the t_seq that each lacks."""
         self._sums: np.ndarray | None = None
 
     def __getattr__(self, key: str) -> Any:

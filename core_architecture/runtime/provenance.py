@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -59,10 +59,19 @@ def read_compared(folder: Path) -> set[str]:
         return set()
 
 
+def joint_label(labels: Iterable[str]) -> str:
+    """Of a source whose t_seq were measured by several versions of the code."""
+    return ", ".join(sorted({one for label in labels for one in labels_in(label)}))
+
+
+def labels_in(label: str) -> list[str]:
+    return label.split(", ")
+
+
 def has_passed(label: str, verdicts: Mapping[str, bool]) -> bool:
-    return verdicts.get(label.removeprefix(_EDITED), False)
+    return all(verdicts.get(one.removeprefix(_EDITED), False) for one in labels_in(label))
 
 
 def is_trusted(label: str, verdicts: Mapping[str, bool]) -> bool:
     """The compiler's code counts until it fails the rehearsal, and any other once it has passed."""
-    return verdicts.get(label.removeprefix(_EDITED), not label.startswith(_EDITED))
+    return all(verdicts.get(one.removeprefix(_EDITED), not one.startswith(_EDITED)) for one in labels_in(label))

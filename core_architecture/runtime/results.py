@@ -1,6 +1,7 @@
 """Result files: a group for each measurement, whose dataset `corr` has named and labelled axes."""
 
 import json
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 
 from .stamp import STAMP_BYTES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ATTRIBUTE_BYTES = 60_000  # what HDF5 allows; anything larger becomes a dataset
 
 
@@ -19,7 +20,7 @@ class ResultFileError(Exception):
 
 
 class BrokenResultFile(ResultFileError):
-    """It is missing or damaged, so nothing is lost by writing it again."""
+    """It is missing or damaged."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ def write_results(path: Path, results: Results) -> None:
             group = file.create_group(name)
             corr = group.create_dataset("corr", data=stored.corr, dtype=np.complex128)
             corr.attrs["axes"] = np.array(list(stored.axes), h5py.string_dtype())
+            corr.attrs["crc32"] = _crc(stored.corr)
             for dimension, (axis, labels) in zip(corr.dims, stored.axes.items(), strict=True):
                 scale = group.create_dataset(f"axes/{axis}", data=labels)
                 scale.make_scale(axis)
@@ -53,7 +55,8 @@ def write_results(path: Path, results: Results) -> None:
                 holder = group.attrs if np.asarray(value).nbytes < ATTRIBUTE_BYTES else group.require_group("attrs")
                 holder[key] = value
             if stored.by_source is not None:
-                group["by_source"] = stored.by_source
+                by_source = group.create_dataset("by_source", data=stored.by_source, dtype=np.complex128)
+                by_source.attrs["crc32"] = _crc(stored.by_source)
 
 
 def read_results(path: str | Path) -> Results:
@@ -63,17 +66,29 @@ def read_results(path: str | Path) -> Results:
             if attrs["format_version"] > FORMAT_VERSION:
                 raise ResultFileError(f"{path} was written by a newer release. Read it with that one.")
             attrs["versions"] = json.loads(attrs["versions"])
-            return Results(attrs, {name: _stored(group) for name, group in file.items()})
-    except (OSError, KeyError, ValueError, RuntimeError) as error:
+            return Results(attrs, {name: _stored(group, attrs["format_version"]) for name, group in file.items()})
+    except (OSError, KeyError, ValueError, RuntimeError, TypeError, AttributeError) as error:
         raise BrokenResultFile(f"{path} is not a whole result file ({error}). Resume the run to mend it.") from None
 
 
-def _stored(group: h5py.Group) -> Stored:
-    corr = group["corr"]
-    axes = {axis: _labels(group["axes"][axis]) for axis in corr.attrs["axes"]}
+def _crc(values: np.ndarray) -> int:
+    return zlib.crc32(np.asarray(values, "<c16").tobytes())
+
+
+def _numbers(dataset: h5py.Dataset, version: int) -> np.ndarray:
+    values = np.asarray(dataset[()])
+    if version > 1 and dataset.attrs["crc32"] != _crc(values):
+        raise ValueError(f"{dataset.name} fails its checksum")
+    return values
+
+
+def _stored(group: h5py.Group, version: int) -> Stored:
+    corr = _numbers(group["corr"], version)
+    by_source = _numbers(group["by_source"], version) if "by_source" in group else None
+    axes = {axis: _labels(group["axes"][axis]) for axis in group["corr"].attrs["axes"]}
     attrs = {key: value.item() if isinstance(value, np.generic) else value for key, value in group.attrs.items()}
     attrs |= {key: value[()] for key, value in group.get("attrs", {}).items()}
-    return Stored(np.asarray(corr), axes, attrs, group["by_source"][()] if "by_source" in group else None)
+    return Stored(corr, axes, attrs, by_source)
 
 
 def _labels(scale: h5py.Dataset) -> list[Any]:

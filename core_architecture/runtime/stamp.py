@@ -11,7 +11,11 @@ from .provenance import is_trusted
 
 STAMP_BYTES = 512
 ABSENT = "not started"
+UNSTAMPED = "its result file has no stamp"
+MOVED = "its gauge file has changed or moved since it was measured"
+EARLIER = "measured for an earlier plan or an earlier custom.py"
 UNTRUSTED = "measured by code that has not passed the rehearsal"
+_KEYS = {"digest", "bytes", "gauge", "files", "code"}  # version 2 adds name and crc32
 
 
 def result_path(job: dict[str, Any], cfg: str, results: str | Path) -> Path:
@@ -35,34 +39,57 @@ def _files(job: dict[str, Any]) -> int:
     return zlib.crc32(os.fsencode(job["gauge_file"]))
 
 
-def write_stamp(path: Path, job: dict[str, Any], gauge: list[int] | None, code: str = "") -> None:
-    """`code` completed the file. It kept only its own work, and that of trusted code."""
+def body_crc(path: Path) -> int:
+    """Of all that follows the stamp."""
+    crc = 0
+    with path.open("rb") as file:
+        file.seek(STAMP_BYTES)
+        while block := file.read(1 << 20):
+            crc = zlib.crc32(block, crc)
+    return crc
+
+
+def write_stamp(path: Path, job: dict[str, Any], gauge: list[int] | None, code: str = "", name: str = "") -> None:
+    """`code` completed the file, and kept only its own work and that of trusted code. `name` is the file's to be."""
+    stamp = {
+        "digest": job["digest"],
+        "bytes": path.stat().st_size,
+        "gauge": gauge,
+        "files": _files(job),
+        "code": code,
+        "name": name or path.name,
+        "crc32": body_crc(path),
+    }
     with path.open("r+b") as file:
-        stamp = {
-            "digest": job["digest"],
-            "bytes": os.fstat(file.fileno()).st_size,
-            "gauge": gauge,
-            "files": _files(job),
-            "code": code,
-        }
         file.write(json.dumps(stamp).encode().ljust(STAMP_BYTES))
         file.flush()
         os.fsync(file.fileno())
 
 
-def why_not_done(job: dict[str, Any], cfg: str, results: str | Path, verdicts: Mapping[str, bool]) -> str | None:
-    """A gauge file that has been purged leaves its result done; one that was touched or moved must be read again."""
+def read_stamp(path: Path) -> dict[str, Any]:
+    """Empty if it is lost, as after h5repack."""
+    with path.open("rb") as file:
+        block = file.read(STAMP_BYTES)
     try:
-        with result_path(job, cfg, results).open("rb") as file:
-            stamp = json.loads(file.read(STAMP_BYTES))
-            if stamp["bytes"] != os.fstat(file.fileno()).st_size:
-                return "its result file is not whole"
-        if stamp["files"] != _files(job) or gauge_state(job, cfg) not in (None, stamp["gauge"]):
-            return "its gauge file has changed or moved since it was measured"
-        if stamp["digest"] != job["digest"]:
-            return "measured for an earlier plan or an earlier custom.py"
-        return None if is_trusted(stamp["code"], verdicts) else UNTRUSTED
+        stamp = dict(json.loads(block))
+    except (ValueError, TypeError):
+        return {}
+    return stamp if stamp.keys() >= _KEYS else {}
+
+
+def why_not_done(job: dict[str, Any], cfg: str, results: str | Path, verdicts: Mapping[str, bool]) -> str | None:
+    """By the stamp alone. A gauge file that is gone leaves its result done; one touched or moved must be read again."""
+    try:
+        stamp = read_stamp(result_path(job, cfg, results))
     except FileNotFoundError:
         return ABSENT
-    except (OSError, ValueError, KeyError, TypeError):
-        return "its result file can't be read"
+    except OSError:
+        return UNSTAMPED
+    if not stamp:
+        return UNSTAMPED
+    state = gauge_state(job, cfg)
+    if state and (stamp["gauge"], stamp["files"]) != (state, _files(job)):
+        return MOVED
+    if stamp["digest"] != job["digest"]:
+        return EARLIER
+    return None if is_trusted(stamp["code"], verdicts) else UNTRUSTED

@@ -1,14 +1,19 @@
 """Who wrote each file of job/, and for what. The record lies beside job/, where no sandboxed program can reach it."""
 
+from pathlib import Path
+
 from pydantic import Field, ValidationError
 
-from core_architecture.errors import Refusal
-from core_architecture.plan.documents import Model, read_text
-from core_architecture.store.files import write_atomically
+from core_architecture.plan.documents import Model
+from core_architecture.plan.identity import digest
+from core_architecture.runtime.provenance import code_digest, read_code
+from core_architecture.store.bundle import written_job
+from core_architecture.store.files import read_record
 from core_architecture.store.folder import RunFolder
+from core_architecture.store.progress import steps_of
+from core_architecture.store.spares import read_either, write_twice
 
 MAIN, CUSTOM = "main.py", "custom.py"
-RECORD = "authorship.json"
 
 
 class Origin(Model):
@@ -33,14 +38,11 @@ class Authorship(Model):
         return sorted(name for name, origin in self.files.items() if origin.by_model)
 
 
-def _stored(run: RunFolder) -> Authorship:
-    path = run.path / RECORD
+def read_origins(path: Path) -> Authorship | None:
     try:
-        return Authorship.model_validate_json(read_text(path)) if path.exists() else Authorship()
+        return Authorship.model_validate(record) if (record := read_record(path)) else None
     except ValidationError:
-        raise Refusal(
-            f"{path} is damaged, or from a newer release.", "Restore it, or start again in a new run folder."
-        ) from None
+        return None
 
 
 def written_files(run: RunFolder) -> list[str]:
@@ -57,4 +59,20 @@ def read_authorship(run: RunFolder) -> Authorship:
 
 def update_authorship(run: RunFolder, **changes: object) -> None:
     record = read_authorship(run).model_copy(update=changes)
-    write_atomically(run.path / RECORD, record.model_dump_json(indent=2) + "\n")
+    write_twice(run.authorship_file, record.model_dump_json(indent=2) + "\n")
+
+
+def _stored(run: RunFolder) -> Authorship:
+    record = read_either(run.authorship_file, read_origins)
+    if record is None and steps_of(run).job_written:
+        return _recovered(run)
+    return record or Authorship()
+
+
+def _recovered(run: RunFolder) -> Authorship:
+    """The record is lost. Unless the code is still the compiler's, a model may have written main.py."""
+    code = read_code(run.job)
+    if code_digest(code) != (written_job(run) or {}).get("compiled_code"):
+        return Authorship(files={MAIN: Origin(tasks=["unknown"], by_model=True)})
+    code.pop(CUSTOM, None)
+    return Authorship(files={name: Origin(tasks=["unknown"], compiled=digest(text)) for name, text in code.items()})

@@ -6,7 +6,6 @@ a finished folder to n + 1. That fails if another command came first, so no two 
 
 from __future__ import annotations
 
-import json
 import os
 import secrets
 import shutil
@@ -20,45 +19,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from core_architecture.errors import Failure, Refusal
-from core_architecture.store.files import write_atomically
+from core_architecture.errors import Failure
+from core_architecture.store.files import is_wrecked, read_bytes, read_record, write_record, writing
 from core_architecture.store.folder import RunFolder
 
-VERSION = 1
 PASSED = "passed.json"  # a test job writes it last
 BEAT_SECONDS = 5
 SILENT_SECONDS = 120  # a command that has shown no sign of life for so long is taken for dead
-
-
-def submissions(run: RunFolder) -> Path:
-    return run.job.resolve().parent / "submissions"
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Failure(f"Can't write {path}: {error.strerror}.", "Check its space and quota, then resume.") from None
-
-
-def write_json(path: Path, data: dict[str, Any]) -> None:
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, json.dumps({"version": VERSION, **data}, indent=1) + "\n")
-
-
-def read_json(path: Path) -> dict[str, Any]:
-    """Empty if there is no such file."""
-    try:
-        data: dict[str, Any] = json.loads(path.read_text())
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError) as error:
-        raise Failure(f"Can't read {path}: {error}.", "Restore it, or start again in a new run folder.") from None
-    if data.get("version") != VERSION:
-        raise Refusal(f"{path} is not of version {VERSION}.", "Use the release that made this run.")
-    return data
+_NEEDED = {"stage", "name", "host", "pid"}
+_VOID = {"stage": "void", "name": ""}
+"""The record of an entry that is damaged, or that came with a copy of the folder. It only keeps its number."""
 
 
 @dataclass(frozen=True)
@@ -77,9 +47,14 @@ class Entry:
         """Slurm knows the job by it, so the job is found even if its id was never recorded."""
         return str(self.record["name"])
 
+    @property
+    def on_slurm(self) -> bool:
+        return self.stage in ("test", "production")
+
     @cached_property
     def tasks(self) -> list[list[str]]:
-        return [line.split() for line in (self.folder / "tasks").read_text().splitlines()]
+        lines = read_bytes(self.folder / "tasks").decode(errors="replace").splitlines()
+        return [] if self.record is _VOID else [line.split() for line in lines]
 
     def log(self, task: int) -> Path:
         return self.folder / f"{task}.log"
@@ -95,13 +70,20 @@ class Entry:
     def passed(self) -> bool:
         return self.marked(PASSED)
 
+    @property
+    def measured(self) -> dict[str, Any]:
+        """What a test job recorded when it passed."""
+        return read_record(self.folder / PASSED)
+
     def end(self, **ending: Any) -> None:
-        write_json(self.folder / "ending.json", ending)
+        write_record(self.folder / "ending.json", ending)
 
     @property
     def attended(self) -> bool:
         """Whether the command that made it is still at work on it."""
-        if self.ending or time.time() - (self.folder / "record.json").stat().st_mtime > SILENT_SECONDS:
+        if self.ending or self.record is _VOID:
+            return False
+        if time.time() - (self.folder / "record.json").stat().st_mtime > SILENT_SECONDS:
             return False
         if self.record["host"] == socket.gethostname():
             try:
@@ -130,19 +112,65 @@ class Entry:
 
 
 def entries(run: RunFolder) -> list[Entry]:
-    records = sorted(submissions(run).glob("[0-9]*/record.json"), key=lambda path: int(path.parent.name))
-    return [Entry(path.parent, read_json(path), read_json(path.with_name("ending.json"))) for path in records]
+    found = []
+    for folder in _folders(run):
+        record = read_record(folder / "record.json")
+        if _lost_file(folder, record) or _is_copy(folder, record):
+            found.append(Entry(folder, _VOID, {}))
+        else:
+            found.append(Entry(folder, record, read_record(folder / "ending.json")))
+    return found
+
+
+def damaged_files(run: RunFolder) -> Iterator[Path]:
+    for folder in _folders(run):
+        lost = _lost_file(folder, read_record(folder / "record.json"))
+        if lost and not (folder / "void").exists():
+            yield lost
+    for path in (*run.submissions.glob("[0-9]*/ending.json"), *run.submissions.glob("approved-*.json")):
+        if not read_record(path):
+            yield path
+
+
+def give_up(path: Path) -> None:
+    """On a damaged file. Its entry's folder stays, since jobs may be reading it and writing their logs there."""
+    if path.name in ("record.json", "tasks"):
+        (path.parent / "void").touch()
+    else:
+        path.unlink(missing_ok=True)
+
+
+def approval_file(run: RunFolder, stage: str) -> Path:
+    return run.submissions / f"approved-{stage}.json"
+
+
+def _folders(run: RunFolder) -> list[Path]:
+    numbered = (path for path in run.submissions.glob("[0-9]*") if path.name.isdecimal())
+    return sorted(numbered, key=lambda path: int(path.name))
+
+
+def _lost_file(folder: Path, record: dict[str, Any]) -> Path | None:
+    if not record.keys() >= _NEEDED:
+        return folder / "record.json"
+    return folder / "tasks" if is_wrecked(folder / "tasks") else None
+
+
+def _is_copy(folder: Path, record: dict[str, Any]) -> bool:
+    """A folder that was moved has the inode that it had. Records of the first release state neither."""
+    return "inode" in record and record["inode"] != folder.stat().st_ino and record["folder"] != str(folder)
 
 
 def claim(run: RunFolder, after: Entry | None, stage: str, files: dict[str, str], **record: Any) -> Entry | None:
     """Adds the entry that follows `after`. None if another command has."""
     token = secrets.token_hex(6)
-    draft = submissions(run) / f".{token}"
-    folder = submissions(run) / f"{int(after.folder.name) + 1 if after else 1:03}"
+    draft = run.submissions / f".{token}"
+    folder = run.submissions / f"{int(after.folder.name) + 1 if after else 1:03}"
     record |= {"stage": stage, "name": f"lqcd-{stage}-{token}", "host": socket.gethostname(), "pid": os.getpid()}
     try:
         with writing(folder):
-            write_json(draft / "record.json", record)
+            draft.mkdir(parents=True)
+            record |= {"folder": str(folder), "inode": draft.stat().st_ino}
+            write_record(draft / "record.json", record)
             for name, text in files.items():
                 (draft / name).write_text(text)
             draft.rename(folder)

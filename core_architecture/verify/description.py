@@ -20,7 +20,7 @@ _MEND = "Delete it and `resume`. Make such changes in plan.yaml, or with --set."
 
 def check_description(run: RunFolder, plan: Plan, ensemble: Ensemble) -> tuple[Outcome, Layout]:
     """Also renews the fingerprints of custom steps, so that results of an earlier custom.py are not reused."""
-    path = run.job / "job.json"
+    path = run.job_file
     try:
         found = json.loads(path.read_text(encoding="utf-8-sig"))
         layout = TypeAdapter(Layout).validate_python({key: found[key] for key in ("grid", "mrhs", "contractions")})

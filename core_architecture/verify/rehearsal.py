@@ -18,10 +18,11 @@ from core_architecture.plan.job import Layout, describe_job
 from core_architecture.plan.model import Plan
 from core_architecture.runtime.compare import EXPECTED_VERSION, compare
 from core_architecture.runtime.gauge import write_ildg
-from core_architecture.runtime.provenance import VERDICTS, code_digest, read_code, read_verdicts, sealed
+from core_architecture.runtime.provenance import code_digest, read_code, sealed
 from core_architecture.runtime.results import ResultFileError, read_results
 from core_architecture.runtime.stamp import result_path
 from core_architecture.store import RunFolder, write_atomically
+from core_architecture.store.verdicts import record_verdict
 from core_architecture.verify.description import check_description
 from core_architecture.verify.expected import from_reference, from_result, too_faint
 from core_architecture.verify.field import OTHER, ROTATED, ROUGH, tiny_fields
@@ -41,7 +42,7 @@ def rehearse(run: RunFolder, wrap: Wrap | None = None) -> Report:
     plan = run.plan()
     ensemble = run.ensemble().with_quarks(plan.quarks)
     plan.check(ensemble)
-    if not (run.job / "main.py").is_file():
+    if not run.main_file.is_file():
         raise Refusal(f"{run.job} holds no main.py to rehearse.", "Resume the run to generate its code.")
 
     described, layout = check_description(run, plan, ensemble)
@@ -53,20 +54,13 @@ def rehearse(run: RunFolder, wrap: Wrap | None = None) -> Report:
             checks.append(Check(name, *(Outcome("skipped", "An earlier check failed.") if failed else step())))
         report = Report(rehearsal.ensemble.dims, checks, rehearsal.unverified)
         if report.passed:
-            rehearsal.pack(run.job / "rehearsal")
+            rehearsal.pack(run.rehearsal)
         else:
-            shutil.rmtree(run.job / "rehearsal", ignore_errors=True)
+            shutil.rmtree(run.rehearsal, ignore_errors=True)
     report.save(run)
     if described.status == "passed":
-        _record_verdict(run, code, report.passed)
+        record_verdict(run, code, report.passed)
     return report
-
-
-def _record_verdict(run: RunFolder, code: str, passed: bool) -> None:
-    """A pass stands, so that a later rehearsal that runs out of time or memory voids no finished work."""
-    verdicts = read_verdicts(run.path)
-    if not verdicts.get(code):
-        write_atomically(run.path / VERDICTS, json.dumps(verdicts | {code: passed}, indent=1) + "\n")
 
 
 class _Rehearsal:

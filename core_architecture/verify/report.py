@@ -57,5 +57,5 @@ class Report:
 
     def save(self, run: RunFolder) -> None:
         content = {"version": REPORT_VERSION, "passed": self.passed, **asdict(self)}
-        write_atomically(run.path / "rehearsal.json", json.dumps(content, indent=1) + "\n")
-        write_atomically(run.path / "rehearsal.md", f"# Rehearsal\n\n{self.text()}\n")
+        write_atomically(run.rehearsal_record, json.dumps(content, indent=1) + "\n")
+        write_atomically(run.rehearsal_report, f"# Rehearsal\n\n{self.text()}\n")

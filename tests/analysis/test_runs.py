@@ -1,16 +1,17 @@
 import csv
 import json
 import re
+from contextlib import contextmanager
 
 import h5py
 import numpy as np
 import pytest
 
 from core_architecture.analysis import analyze, load
-from core_architecture.cluster.status import unfinished
 from core_architecture.errors import Refusal
 from core_architecture.plan.job import Layout, describe_job
-from core_architecture.runtime.stamp import write_stamp
+from core_architecture.runtime.stamp import gauge_state, write_stamp
+from core_architecture.store.done import standing
 from tests.analysis.made import T, agrees, analysed, cosh, make_run, noisy, two_point, write_table
 
 MARKUP = '<script>alert("x")</script> [bold]$\\frac{a$ {{ 7 * 7 }}'
@@ -19,6 +20,14 @@ MARKUP = '<script>alert("x")</script> [bold]$\\frac{a$ {{ 7 * 7 }}'
 @pytest.fixture
 def run(tmp_path):
     return make_run(tmp_path, (two_point("pion"), noisy(cosh(0.3), size=40)), request=MARKUP, configs="100:590:10")
+
+
+@contextmanager
+def rewriting(run, config):
+    """As if a job had written it so."""
+    with h5py.File(run.result_path(config), "r+") as file:
+        yield file
+    write_stamp(run.result_path(config), json.loads(run.job_file.read_text()), None)
 
 
 def test_a_part_finished_run_says_what_is_missing(run):
@@ -38,9 +47,14 @@ def test_a_part_finished_run_says_what_is_missing(run):
     ],
 )
 def test_a_file_that_is_not_done_is_named_and_left_out(tmp_path, change, code, reason):
-    run = make_run(tmp_path, (two_point("pion"), cosh(0.3) * np.array([[1], [3], [1]])))
-    write_stamp(run.result_path("2"), json.loads((run.job / "job.json").read_text()) | change, None, code)
-    assert list(unfinished(run)[1]) == ["2"]
+    for config in "123":
+        (tmp_path / config).touch()
+    run = make_run(
+        tmp_path, (two_point("pion"), cosh(0.3) * np.array([[1], [3], [1]])), gauge_file=f"{tmp_path}/{{cfg}}"
+    )
+    job = json.loads(run.job_file.read_text())
+    write_stamp(run.result_path("2"), job | change, gauge_state(job, "2"), code)
+    assert list(standing(run).todo) == ["2"]
     found = analysed(run.path)
     assert re.search(rf"Left out .*{reason}.*: made\.2\.h5\.", found["terminal"])
     assert found["measurements"]["pion"]["configurations"] == 2
@@ -49,7 +63,10 @@ def test_a_file_that_is_not_done_is_named_and_left_out(tmp_path, change, code, r
 
 
 def test_results_of_an_earlier_custom_step_are_refused(tmp_path):
-    run = make_run(tmp_path, ({"name": "one", "kind": "custom", "description": "1"}, np.ones(2)))
+    for config in "12":
+        (tmp_path / config).touch()
+    step = {"name": "one", "kind": "custom", "description": "1"}
+    run = make_run(tmp_path, (step, np.ones(2)), gauge_file=f"{tmp_path}/{{cfg}}")
     job = describe_job(run.plan(), run.ensemble(), Layout(), "def one(step):\n    return 3\n")
     (run.job / "job.json").write_text(json.dumps(job))
     with pytest.raises(Refusal, match=r"no results yet.*custom\.py.*made\.1\.h5, made\.2\.h5"):
@@ -72,7 +89,7 @@ def test_sources_are_averaged_before_errors_are_taken(tmp_path):
 
 
 def test_an_exceptional_configuration_is_named_and_kept(run):
-    with h5py.File(run.result_path("200"), "r+") as file:
+    with rewriting(run, "200") as file:
         file["pion/corr"][...] *= 3
     found = analysed(run.path)
     assert found["measurements"]["pion"]["exceptional"] == ["200"]
@@ -81,7 +98,7 @@ def test_an_exceptional_configuration_is_named_and_kept(run):
 
 
 def test_slices_that_the_solver_distrusts_are_left_out(run):
-    with h5py.File(run.result_path("200"), "r+") as file:
+    with rewriting(run, "200") as file:
         file["pion"].attrs["untrusted_slices"] = np.abs(np.arange(T)[None] - 16) < 3
         file["pion/corr"][..., 14:19] = 5
     found = analysed(run.path)
@@ -102,7 +119,7 @@ def test_slices_that_the_solver_distrusts_are_left_out(run):
     ],
 )
 def test_a_bad_result_file_is_named(run, damage, cause):
-    with h5py.File(run.result_path("200"), "r+") as file:
+    with rewriting(run, "200") as file:
         damage(file["pion"])
     with pytest.raises(Refusal, match=cause):
         analyze(run.path)
@@ -110,7 +127,7 @@ def test_a_bad_result_file_is_named(run, damage, cause):
 
 def test_empty_files_and_folders_are_refused(run):
     run.result_path("200").write_bytes(b"")
-    with pytest.raises(Refusal, match=r"made\.200\.h5 is not a whole result file"):
+    with pytest.raises(Refusal, match=r"made\.200\.h5 is damaged"):
         analyze(run.path)
     for path in run.results.iterdir():
         path.unlink()

@@ -76,7 +76,7 @@ def test_a_copy_of_a_run_does_not_own_its_jobs(pretended, gpu_run, tmp_path):
     assert jobs.cancel(RunFolder(shutil.copytree(run.folder.path, tmp_path / "copy"))) == []
 
 
-def test_ten_thousand_configurations_take_two_calls_to_slurm(pretended, gpu_run):
+def test_ten_thousand_configurations_take_three_calls_to_slurm(pretended, gpu_run):
     run = gpu_run("1:10000")
     assert "--array=0-909\n" in (run.folder.job / "production.sh").read_text()
     for start in range(1, 10000, 1000):
@@ -85,7 +85,7 @@ def test_ten_thousand_configurations_take_two_calls_to_slurm(pretended, gpu_run)
     run.stamp_as_done("123")
     now = status(run.folder)
     assert {state: count for state, count in now.counts.items() if count} == {"done": 3, "queued": 1000, "failed": 8997}
-    assert [call.split()[0] for call in pretended.calls()] == ["squeue", "sacct"]
+    assert [call.split()[0] for call in pretended.calls()] == ["squeue", "squeue", "sacct"]
     assert len(now.rows()) == 3
     assert len(json.loads(json.dumps(now.as_json()))["configs"]) == 10000
 
@@ -96,7 +96,7 @@ def test_of_many_commands_with_one_view_of_the_run_one_acts(tmp_path):
         claims = list(pool.map(lambda n: ledger.claim(run, None, "local", {"tasks": f"{n}\n"}), range(64)))
     (winner,) = filter(None, claims)
     assert [entry.name for entry in ledger.entries(run)] == [winner.name]
-    assert os.listdir(ledger.submissions(run)) == ["001"]
+    assert os.listdir(run.submissions) == ["001"]
 
 
 def test_a_command_on_another_host_counts_as_alive_until_it_falls_silent(tmp_path):

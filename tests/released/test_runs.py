@@ -12,14 +12,10 @@ from core_architecture.plan.job import Layout, describe_job
 from core_architecture.runtime.provenance import code_digest, read_code, sealed
 from tests.cli.command import contents, succeed
 from tests.released.fields import write_fields
+from tests.store.runs import solves
 
 QUICK = "--non-interactive", "--set", "workflow.analyze=false", "--set", "workflow.sandbox.allow_unsandboxed=true"
 HERE = "--set", "ensemble.gauge_file=tiny_{cfg}.lime"
-
-
-def solves(run):
-    """Of the latest command that ran the job."""
-    return max(run.path.glob("submissions/*/0.log")).read_text().count("BiCGStab")
 
 
 def edit_plan(run, change):
@@ -78,20 +74,23 @@ def test_the_released_job_verifies_as_it_stands(released, name):
     assert json.loads(succeed("status", run.path, "--json"))["complete"]
 
 
-def test_a_part_finished_run_gains_a_source_and_keeps_its_pieces(released):
+def test_a_part_finished_run_gains_a_source_and_a_t_seq_and_keeps_its_pieces(released):
     run = released("partial")
     assert json.loads(succeed("status", run.path, "--json"))["counts"]["done"] == 1
-    old = lqcd_master.load(run.path)["proton"].values
+    old = lqcd_master.load(run.path)
 
     def grow(measurements):
         measurements[0]["source"]["positions"].append([3, 0, 1, 1])
+        measurements[1]["t_seq"] = [2, 3, 4]
 
     edit_plan(run, grow)
     write_fields(".", [1, 2])
     succeed("resume", run.path, *HERE, *QUICK)
-    assert solves(run) == 2 * 1 + (1 + 2)  # the new source twice; and the one that was left, with its two sinks
+    # The new source, twice. Three finished sources, each with the new sink. The one that was left, with all three.
+    assert solves(run) == 2 * 1 + 3 * (1 + 1) + (1 + 3)
     data = lqcd_master.load(run.path)
-    assert np.array_equal(data["proton"].values[:1, :2], old)
+    assert np.array_equal(data["proton"].values[:1, :2], old["proton"].values)
+    assert np.array_equal(data["charge"].values[:1, ::2], old["charge"].values)
     assert_ward_identity(data)
 
 

@@ -132,7 +132,7 @@ def test_sbatch_takes_the_scripts_by_hand(slurm, rehearsed, expected, tmp_path):
     assert len(slurm.submitted()) == 2
     assert jobs.wait(run.folder, print).complete
     assert_same_results(run.folder.results, expected, "123")
-    assert len(list((ledger.submissions(run.folder) / "by-hand").glob("*.log"))) == 2
+    assert len(list(run.folder.by_hand.glob("*.log"))) == 2
 
 
 @slow
