@@ -150,7 +150,7 @@ def test_times(draws):
             for wrong in (-times, times + t0, times - t0, times + 1, times - 1, np.arange(len(times))):
                 assert classes(wrong, extent) != classes(times, extent)
     first = measurements[0]
-    assert {sources_on(first, dims, ROUGH)[0][3] + t_seq for t_seq in first.t_seq} == {extent - 1, extent}
+    assert {sources_on(first.source, dims, ROUGH)[0][3] + t_seq for t_seq in first.t_seq} == {extent - 1, extent}
 
 
 @settings(max_examples=40)
