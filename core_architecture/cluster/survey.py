@@ -110,8 +110,10 @@ def survey(run: RunFolder) -> Survey:
 
 
 def _moved_with(entry: Entry | None, task: slurm.Task) -> bool:
-    """A folder that was moved owns its jobs, and a copy does not. The ledger tells them apart, but for old entries."""
-    return entry is not None and ("inode" in entry.record or not Path(task.folder).exists())
+    """A folder that was moved owns its jobs, and a copy does not. Entries of the first release know no inode."""
+    if entry is None:
+        return False
+    return entry.is_original if "inode" in entry.record else not Path(task.folder).exists()
 
 
 def settled(run: RunFolder) -> Survey:

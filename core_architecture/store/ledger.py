@@ -28,7 +28,7 @@ BEAT_SECONDS = 5
 SILENT_SECONDS = 120  # a command that has shown no sign of life for so long is taken for dead
 _NEEDED = {"stage", "name", "host", "pid"}
 _VOID = {"stage": "void", "name": ""}
-"""The record of an entry that is damaged, or that came with a copy of the folder. It only keeps its number."""
+"""The record of an entry that is damaged, or that came with a copy of the folder and is no passed test."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,11 @@ class Entry:
     @property
     def on_slurm(self) -> bool:
         return self.stage in ("test", "production")
+
+    @property
+    def is_original(self) -> bool:
+        """Whether it is known to be no copy, wherever the folder has moved."""
+        return self.record.get("inode") == self.folder.stat().st_ino
 
     @cached_property
     def tasks(self) -> list[list[str]]:
@@ -115,10 +120,8 @@ def entries(run: RunFolder) -> list[Entry]:
     found = []
     for folder in _folders(run):
         record = read_record(folder / "record.json")
-        if _lost_file(folder, record) or _is_copy(folder, record):
-            found.append(Entry(folder, _VOID, {}))
-        else:
-            found.append(Entry(folder, record, read_record(folder / "ending.json")))
+        is_void = _lost_file(folder, record) or (_is_copy(folder, record) and not (folder / PASSED).exists())
+        found.append(Entry(folder, _VOID if is_void else record, read_record(folder / "ending.json")))
     return found
 
 

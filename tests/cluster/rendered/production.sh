@@ -24,6 +24,11 @@ fail() { echo "lqcd: error: $1"; exit 1; }
 if (( $# )); then
     [[ ! -e $submission/withdrawn ]] || fail "this submission was withdrawn"
     sha256sum --check --quiet "$submission/bundle.sha256" || fail "the bundle has changed since its approval"
+else
+    script=$(squeue -h -j "${SLURM_JOB_ID:-0}" -o %o 2>/dev/null | head -n 1)
+    if [[ $script == /* && -f ${script%/*}/job.json && ! ${script%/*} -ef . ]]; then
+        fail "$script is a copy that still names $PWD. Resume the copied run, which writes its scripts anew"
+    fi
 fi
 ulimit -Sc 0  # a core file of each rank would fill the quota
 tasks=production.tasks  # a line of configurations for each task

@@ -137,6 +137,28 @@ def test_sbatch_takes_the_scripts_by_hand(slurm, rehearsed, expected, tmp_path):
 
 @slow
 @once
+def test_a_copys_script_does_not_run_in_the_first_folder(slurm, run, tmp_path):
+    run.copy(tmp_path / "copy")
+    subprocess.run(["sbatch", "--wait", "--array=0", "copy/job/production.sh"], cwd=tmp_path, check=False)
+    (log,) = run.folder.by_hand.glob("*.log")
+    assert "is a copy that still names" in log.read_text()
+    assert not run.folder.results.exists()
+
+
+@slow
+@once
+def test_a_job_whose_record_is_lost_is_still_the_runs(slurm, run):
+    with slurm.nothing_starts():
+        run.send()
+        (ledger.entries(run.folder)[-1].folder / "record.json").unlink()
+        run.send()
+        assert set(run.states().values()) == {"queued"}
+        assert jobs.cancel(run.folder) == [f"job {job}" for job in slurm.submitted()]
+        assert len(slurm.submitted()) == 1
+
+
+@slow
+@once
 @pytest.mark.parametrize("name", ["nvidia", "amd", "cpu"])
 def test_sbatch_accepts_the_examples(slurm, tmp_path, name):
     scripts = render(tmp_path, ["1", "2"], 1, load_settings().cluster(name))
