@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import ClassVar
 
+from core_architecture.graph.contractions import Sequential
 from core_architecture.graph.node import HOP, Code, Loop, Node, Number
 from core_architecture.graph.scopes import Samples
 from core_architecture.plan.gamma import DIRECTIONS
@@ -72,15 +73,23 @@ class Smear(Field):
     links: Node
     width_and_steps: Number
 
+    @property
+    def on_one_slice(self) -> bool:
+        """A whole propagator is left to QUDA, whose kernel moves less memory than CuPy does."""
+        return isinstance(self.field, Source | Sequential)
+
     def variable(self, code: Code) -> str:
         return "smeared_source" if self.field.inline else f"{code[self.field]}_smeared"
 
     def lines(self, code: Code) -> list[str]:
-        smear = f"{code.use('pyquda_utils.source')}.gaussianSmear"
+        if self.on_one_slice:
+            smear = code.use("runtime.smearing.smear_source")
+        else:
+            smear = f"{code.use('pyquda_utils.source')}.gaussianSmear"
         return [f"{code[self]} = {smear}({code[self.field]}, {code[self.links]}, *{code[self.width_and_steps]})"]
 
     def flops(self, dims: Site) -> float:
-        return HOP * (1 + 6 * self.width_and_steps.value[1])
+        return HOP * (1 + 6 * self.width_and_steps.value[1] / (dims[3] if self.on_one_slice else 1))
 
 
 class Shift(Field):

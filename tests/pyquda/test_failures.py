@@ -3,7 +3,7 @@
 import pytest
 
 from tests.pyquda.runs import SCRIPTS, bundle, edited
-from tests.verify.golden import PION, along_z, three, two
+from tests.verify.golden import PION, three, two
 
 pytestmark = pytest.mark.xdist_group("pyquda-failures")
 
@@ -22,7 +22,7 @@ with core.getWilson(latt_info, 0.5, 1e-12, 100).useGauge(gauge):
 
 @pytest.fixture(scope="module")
 def job(on_pyquda, tmp_path_factory):
-    smeared = two(PION, "dbar g5 W u", at_source={"smearing": {"width": 1.0, "steps": 2}}, line=along_z(1))
+    smeared = two(PION, at_sink={"smearing": {"width": 1.0, "steps": 2}})
     job = bundle(tmp_path_factory.mktemp("failing"), three(PION, "ubar gt u", 2), two(PION), smeared)
     return job
 

@@ -16,7 +16,9 @@ class Fault(NamedTuple):
     caught_by: str = "Reference"
 
 
-SOURCE, SMEAR = "pyquda_utils.source:propagator", "pyquda_utils.source:gaussianSmear"
+SOURCE = "pyquda_utils.source:propagator"
+SMEAR_SOURCE, SMEAR_SINK = "runtime.smearing:smear_source", "pyquda_utils.source:gaussianSmear"
+SMEAR = f"{SMEAR_SOURCE} {SMEAR_SINK}"
 PHASE, PHASES = "pyquda_utils.phase:MomentumPhase.getPhase", "pyquda_utils.phase:MomentumPhase.getPhases"
 DIRAC, LATTICE = "pyquda_utils.core:getDirac", "pyquda_utils.core:LatticeInfo.__init__"
 STOUT, BOUNDARY = "pyquda_utils.core:LatticeGauge.stoutSmear", "pyquda_utils.core:LatticeGauge.setAntiPeriodicT"
@@ -66,8 +68,8 @@ def thin_links(right, links):
     return right(links)
 
 
-def sources_only(right, x, *args):
-    return right(x, *args) if np.count_nonzero(x.data.get()) < x.data.size / 2 else x
+def unsmeared(right, x, *args):
+    return x
 
 
 def vector_current(right, term, *operands):
@@ -133,7 +135,8 @@ FAULTS = {
     "line one link short": Fault("amplitude", argument(LINES, lambda paths: [path[1:] for path in paths])),
     "antiquark boosted like the quark": Fault("amplitude", argument(BOOSTED, lambda k: np.abs(k))),
     "quark smearing on smeared links": Fault("amplitude", argument(BOOSTED, smeared)),
-    "sink not smeared": Fault("amplitude", Hook(SMEAR, sources_only)),
+    "sink not smeared": Fault("amplitude", Hook(SMEAR_SINK, unsmeared)),
+    "source not smeared": Fault("amplitude", Hook(SMEAR_SOURCE, unsmeared)),
     "t_seq off by one": Fault("charge", argument(SEQUENTIAL, lambda t: t + 1)),
     "t_seq from the origin": Fault("charge", argument(SEQUENTIAL, lambda t: t - KEPT["x0"][3])),
     "vector for axial current": Fault("charge", Hook(EINSUM, vector_current)),
