@@ -16,7 +16,7 @@ PACKAGES = ("numpy", "h5py", "opt_einsum", "mpi4py", "cupy", "pyquda", "pyquda_u
 CALLS = {
     "pyquda": (
         *("loadGauge", "freeGauge", "useGauge", "gauge_dirac", "invertMultiSrc", "mat", "setGlobalReconstruct"),
-        *("covDev", "stoutSmear", "plaquette"),
+        *("loadMultigrid", "covDev", "stoutSmear", "plaquette"),
     ),
     "pyquda_utils": ("getClover", "getWilson", "gaussianSmear", "MomentumPhase"),
 }

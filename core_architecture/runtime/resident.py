@@ -13,6 +13,7 @@ from functools import wraps
 from typing import Any
 
 import cupy
+from pyquda.dirac import CloverWilsonDirac, general
 from pyquda.dirac.abstract import Dirac, FermionDirac
 from pyquda_utils import core
 
@@ -46,6 +47,8 @@ def load_dirac(dirac: Any, links: Any = None) -> None:
     if loaded is not None and loaded is not links:
         dirac.freeGauge()  # with the multigrid, which suits the other links
     known = _state.signatures.get(dirac)
+    if known and _state.holder is not dirac and dirac.latt_info.anisotropy == 1:
+        _bring_back(dirac, links)
     if _state.holder is dirac and known and math.isclose(known, _signature(dirac, links), rel_tol=_ROUNDING):
         return
     dirac.loadGauge(links, True)
@@ -72,6 +75,21 @@ def free_all() -> None:
         _state.holder.freeGauge()
     for dirac in list(_state.links):
         dirac.freeGauge()
+
+
+def _bring_back(dirac: Any, links: Any) -> None:
+    """The steps of `loadGauge`, less its upload for the clover term, and with none if another quark has these links.
+
+    The caller must check the signature. `saveClover` would not do: `loadGauge` then loads the saved term before any
+    links, on which QUDA aborts after a smearing, and it goes on doing so for other links.
+    """
+    holder, _state.holder = _state.holder, None
+    if _state.links.get(holder) is not links or holder.latt_info is not dirac.latt_info:
+        general.loadGauge(links, dirac.gauge_param)
+    if isinstance(dirac, CloverWilsonDirac):  # each leaf crosses the time boundary twice or never, so its sign cancels
+        general.loadCloverQuda(general.nullptr, general.nullptr, dirac.invert_param)
+    general.loadMultigrid(dirac.multigrid, dirac.invert_param, True)
+    _state.holder = dirac
 
 
 def _signature(dirac: Any, links: Any) -> float:

@@ -1,6 +1,7 @@
 """The engine fails where PyQUDA, QUDA or CuPy would, so that a program which passes here also runs on a GPU."""
 
 import pickle
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -37,6 +38,26 @@ def test_smearing_frees_a_field_that_has_no_scope(u, dirac, point):
     u.copy().stoutSmear(1, 0.1, 4)
     with pytest.raises(RuntimeError, match="useGauge"):
         dirac.invert(point)
+
+
+def test_a_clover_term_is_one_operator_s_on_one_field(engine, info, u, point):
+    general = import_module("pyquda.dirac.general")
+    light, heavy = (engine.core.getClover(info, mass, 1e-12, 100, 1.0, 1.2) for mass in (0.1, 0.9))
+    with light.useGauge(u):
+        right = light.mat(point).getHost()
+    heavy.loadGauge(u)
+    general.loadMultigrid(light.multigrid, light.invert_param, True)
+    with pytest.raises(RuntimeError, match="clover term"):
+        light.mat(point)
+    general.loadCloverQuda(general.nullptr, general.nullptr, light.invert_param)
+    np.testing.assert_array_equal(light.mat(point).getHost(), right)
+
+    general.loadGauge(engine.core.LatticeGauge(info), light.gauge_param)
+    with pytest.raises(RuntimeError, match="clover term"):
+        light.mat(point)
+    light.freeGauge()
+    with pytest.raises(RuntimeError, match="no gauge field"):
+        general.loadCloverQuda(general.nullptr, general.nullptr, light.invert_param)
 
 
 def test_an_operator_sees_the_links_as_they_were_loaded(u, dirac, point):

@@ -12,7 +12,7 @@ from tests.verify.golden import KAON, PION, three
 FOUR_SOURCES = {"positions": {"random": 4}}
 SMEARED = {"smearing": {"width": 1.0, "steps": 2}}
 T_SEQ = {"t_seq": [2, 3, 4]}
-# The plaquette and the stout step upload once each. An operator uploads twice: PyQUDA does for its clover term too.
+# The plaquette and the stout step upload once each. An operator's first load takes two, one for its clover term.
 START, OPERATOR = 2, 2
 
 
@@ -27,10 +27,16 @@ def test_four_sources_and_three_t_seq_load_the_operator_once_for_each_configurat
     assert (counts["uploads"], counts["set-ups"], counts["not freed"]) == (2 * (START + OPERATOR), 2, 0)
 
 
-def test_neither_smearing_nor_a_second_quark_repeats_a_multigrid_set_up(on_pyquda, tmp_path):
+def test_a_change_of_quark_and_a_smeared_source_upload_nothing(on_pyquda, tmp_path):
     counts = counted(on_pyquda, tmp_path, three(KAON, "sbar gt s", 2, at_source=FOUR_SOURCES | SMEARED), ["1"])
-    assert (counts["set-ups"], counts["not freed"]) == (2, 0)
-    assert counts["uploads"] <= START + 4 * (1 + 3 * OPERATOR)  # the smearing; two forward solves; the sequential ones
+    assert (counts["uploads"], counts["set-ups"], counts["not freed"]) == (START + 2 * OPERATOR, 2, 0)
+
+
+def test_a_smeared_sink_uploads_twice_for_each_source_whatever_the_t_seq(on_pyquda, tmp_path):
+    pion = three(PION, "ubar gt u", 2, at_source=FOUR_SOURCES | SMEARED, at_sink=SMEARED)
+    counts = counted(on_pyquda, tmp_path, pion, ["1"])
+    # For each source: the smearing's links, and the solver's again.
+    assert (counts["uploads"], counts["set-ups"], counts["not freed"]) == (START + OPERATOR + 4 * 2, 1, 0)
 
 
 @pytest.mark.parametrize("engine", ["PyQUDA", "CPU"])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core_architecture.cpu.api import comm, source
-from core_architecture.cpu.api.dirac import FermionDirac
+from core_architecture.cpu.api.dirac import CloverWilsonDirac, FermionDirac
 from core_architecture.cpu.api.field import LatticePropagator
 from core_architecture.cpu.api.info import LatticeInfo
 
@@ -38,7 +38,7 @@ def getClover(
     """On an isotropic lattice only clover_csw_t counts."""
     if clover_csw_t == 0:
         raise ValueError("getClover needs clover_csw_t: for the Wilson action call getWilson")
-    return FermionDirac(latt_info, mass, tol, maxiter, clover_csw_t)
+    return CloverWilsonDirac(latt_info, mass, tol, maxiter, clover_csw_t)
 
 
 def getDirac(
@@ -51,7 +51,8 @@ def getDirac(
     clover_coeff_r: float = 1.0,
     multigrid: Any = None,
 ) -> FermionDirac:
-    return FermionDirac(latt_info, mass, tol, maxiter, clover_coeff_t)
+    kind = CloverWilsonDirac if clover_coeff_t else FermionDirac
+    return kind(latt_info, mass, tol, maxiter, clover_coeff_t)
 
 
 def invert(

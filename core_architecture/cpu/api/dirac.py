@@ -1,12 +1,15 @@
 """`pyquda.dirac`: Wilson and clover quarks."""
 
+import weakref
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from core_architecture.cpu.api import comm
+from core_architecture.cpu.api.device import lacking
 from core_architecture.cpu.api.field import Field, LatticeFermion, MultiLatticeFermion
 from core_architecture.cpu.api.info import LatticeInfo
 from core_architecture.cpu.api.resident import Dirac, QudaVerbosity
@@ -18,6 +21,7 @@ from core_architecture.cpu.lattice.wilson import WilsonClover
 class QudaInvertParam:
     """Has slots, so that setting a parameter which would be ignored raises."""
 
+    _dirac: Callable[[], Any]
     tol: float
     maxiter: int
     verbosity: QudaVerbosity = QudaVerbosity.QUDA_SUMMARIZE
@@ -26,10 +30,25 @@ class QudaInvertParam:
     true_res: list[float] = field(default_factory=list)
 
 
+@dataclass(slots=True)
+class Handle:
+    """An operator's `gauge_param` or `multigrid`. It can only be passed on, to `pyquda.dirac.general`."""
+
+    _dirac: Callable[[], Any]
+    _name: str
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(lacking(f"{self._name}.{name}"))
+
+
 class FermionDirac(Dirac):
+    _clover: ClassVar[tuple[Any, Any]] = None, None  # the operator and the links of the resident clover term
+
     def __init__(self, latt_info: LatticeInfo, mass: float, tol: float, maxiter: int, csw: float) -> None:
         super().__init__(latt_info)
-        self.invert_param = QudaInvertParam(tol, maxiter)
+        me = weakref.ref(self)
+        self.invert_param = QudaInvertParam(me, tol, maxiter)
+        self.gauge_param, self.multigrid = Handle(me, "gauge_param"), Handle(me, "multigrid")
         self._mass, self._csw = mass, csw
 
     def setVerbosity(self, verbosity: QudaVerbosity) -> None:
@@ -38,9 +57,27 @@ class FermionDirac(Dirac):
     def loadGauge(self, gauge: Field, thin_update_only: bool = False) -> None:
         """A thin update concerns only the multigrid."""
         super().loadGauge(gauge)
+        self._make_clover()
+
+    def freeGauge(self) -> None:
+        super().freeGauge()
+        FermionDirac._clover = None, None
+
+    def _make_clover(self) -> None:
+        if self._csw:
+            FermionDirac._clover = self, self._links
+
+    def _take_resident_links(self) -> None:
+        holder = Dirac.resident
+        if not isinstance(holder, FermionDirac) or holder.latt_info.t_boundary != self.latt_info.t_boundary:
+            raise RuntimeError("no gauge field with this quark's time boundary is resident: call dirac.loadGauge")
+        self._hold(holder._gauge().links)
 
     def _operator(self) -> WilsonClover:
         gauge = self._gauge()
+        owner, links = FermionDirac._clover
+        if self._csw and (owner is not self or links is not self._links):
+            raise RuntimeError("the resident clover term is of another operator or other links: call dirac.loadGauge")
         if not self._derived:
             outside = np.count_nonzero(~(np.abs(determinant(gauge.links.reshape(-1, 3, 3)) - 1) < 1e-4))
             if gauge.geometry.total(outside):
@@ -97,3 +134,7 @@ class FermionDirac(Dirac):
     def invertMultiSrcRestart(self, b: MultiLatticeFermion, restart: int) -> MultiLatticeFermion:
         x = self.invertMultiSrc(b)
         return x + self.invertMultiSrcRestart(b - self.matMultiSrc(x), restart - 1) if restart > 0 else x
+
+
+class CloverWilsonDirac(FermionDirac):
+    """`core.getClover` makes one."""

@@ -7,9 +7,9 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from core_architecture.cpu import serial
-from core_architecture.cpu.api import comm, core, cupy, field, gamma, io, phase, source
+from core_architecture.cpu.api import comm, core, cupy, field, gamma, general, io, phase, source
 from core_architecture.cpu.api.device import lacking
-from core_architecture.cpu.api.dirac import FermionDirac
+from core_architecture.cpu.api.dirac import CloverWilsonDirac, FermionDirac
 from core_architecture.cpu.api.gauge import GaugeDirac, LatticeGauge
 from core_architecture.cpu.api.info import LatticeInfo, Nc, Nd, Ns
 from core_architecture.cpu.api.resident import Dirac, QudaReconstructType, QudaVerbosity, setGlobalReconstruct
@@ -54,7 +54,12 @@ MODULES: dict[str, dict[str, Any]] = {
     },
     "pyquda.field": _FIELDS,
     "pyquda.enum_quda": {"QudaReconstructType": QudaReconstructType, "QudaVerbosity": QudaVerbosity},
-    "pyquda.dirac": {"GaugeDirac": GaugeDirac, "setGlobalReconstruct": setGlobalReconstruct},
+    "pyquda.dirac": {
+        "CloverWilsonDirac": CloverWilsonDirac,
+        "GaugeDirac": GaugeDirac,
+        "setGlobalReconstruct": setGlobalReconstruct,
+    },
+    "pyquda.dirac.general": _exports(general),
     "pyquda.dirac.abstract": {"Dirac": Dirac, "FermionDirac": FermionDirac},
     "pyquda_utils": {"__version__": VERSION},
     "pyquda_utils.core": {

@@ -67,9 +67,14 @@ class Dirac(Partial):
         self._derived: dict[Any, Any] = {}  # what was built from these links; kept, so that reloading them is cheap
 
     def loadGauge(self, gauge: Field) -> None:
+        self._upload(gauge)
+
+    def _upload(self, gauge: Field) -> None:
         from core_architecture.cpu.api.gauge import LatticeGauge
 
-        links = memory_for_quda(gauge, LatticeGauge, self.latt_info)
+        self._hold(memory_for_quda(gauge, LatticeGauge, self.latt_info))
+
+    def _hold(self, links: np.ndarray) -> None:
         changed = self._links is None or not np.array_equal(links, self._links)
         if self.latt_info._geometry.total(int(changed)):
             self._links, self._derived = links.copy(), {}

@@ -3,13 +3,16 @@
 import json
 import sys
 
-from lattice import core, distance, gauge, operator, point, source
+from lattice import core, distance, gauge, info, operator, point, source
+from pyquda.dirac import general
 
 from core_architecture.runtime.quarks import shifted, wilson_lines
 from core_architecture.runtime.solver import solve
 
 links, other = gauge(1), gauge(2)
 (light, quark), (heavy, heavy_quark) = operator(0.5), operator(0.9)
+wilson = core.getWilson(info, 0.9, 1e-12, 1000)
+periodic = core.getClover(core.LatticeInfo(info.global_size, 1), 0.9, 1e-12, 1000, 1.0, 1.2)
 
 
 def plainly(links):
@@ -29,6 +32,17 @@ def by_a_bare_call():
     sys.modules["pyquda.quda"].loadGaugeQuda(other.data_ptrs, param)
 
 
+def by_a_bare_call_under_another_operator():
+    solve(heavy, point, heavy_quark, links)
+    by_a_bare_call()
+
+
+def with_a_wrong_clover_term_on_the_way_back():
+    solve(heavy, point, heavy_quark, links)
+    right_call = general.loadCloverQuda
+    general.loadCloverQuda = lambda *arguments: setattr(general, "loadCloverQuda", right_call)
+
+
 WAYS = {
     "nothing": lambda: None,
     "an observable": other.plaquette,
@@ -37,6 +51,8 @@ WAYS = {
     "gauge fixing": lambda: other.copy().fixingOVR(3, 2, 100, 1.7, 1e-3, 10, 1),
     "a shift": lambda: shifted(point, other, 2),
     "another operator": lambda: solve(heavy, point, heavy_quark, links),
+    "an operator with no clover term": lambda: solve(wilson, point, heavy_quark, links),
+    "another time boundary": lambda: periodic.loadGauge(links),
     "another operator, by hand": lambda: heavy.loadGauge(other, True),
     "another operator's freeGauge": heavy.freeGauge,
     "its own freeGauge": light.freeGauge,
@@ -47,12 +63,18 @@ WAYS = {
 }
 if "pyquda.quda" in sys.modules:
     WAYS["a bare call of QUDA"] = by_a_bare_call
+    WAYS["a bare call, under another operator"] = by_a_bare_call_under_another_operator
+    WAYS["a clover term that is not made"] = with_a_wrong_clover_term_on_the_way_back
 
 right, found = plainly(links), {}
 solve(light, point, quark, links)
 for name, displace in WAYS.items():
     displace()
     found[name] = distance(solve(light, point, quark, links), right)
+
+without_clover = solve(wilson, point, heavy_quark, links)
+with wilson.useGauge(links):
+    found["back to no clover term"] = distance(without_clover, core.invertPropagator(wilson, point, 12))
 
 with light.useGauge(links):
     for name in ("nothing", "quark smearing", "a shift", "another operator"):
@@ -68,6 +90,9 @@ right = plainly(other)
 solve(light, point, quark, links)
 links.data[:] = other.data
 found["a change in place"] = distance(solve(light, point, quark, links), right)
+solve(heavy, point, heavy_quark, links)
+links.data[:] = gauge(3).data
+found["a change in place, under another operator"] = distance(solve(light, point, quark, links), plainly(links))
 links.stoutSmear(1, 0.1, 4)
 found["smearing in place"] = distance(solve(light, point, quark, links), plainly(links))
 print("distances:", json.dumps(found))
