@@ -24,6 +24,11 @@ def test_a_zero_column_raises(engine, info, u, dirac):
         engine.core.invertPropagator(dirac, b)
 
 
+def test_sequential_takes_no_propagator(engine, info):
+    with pytest.raises(TypeError, match="sequential12"):
+        engine.source.sequential(engine.source.propagator(info, "wall", 0), 0)
+
+
 def test_a_solve_needs_its_own_field_resident(engine, info, u, dirac, point):
     with dirac.useGauge(u):
         with engine.core.getWilson(info, 0.1, 1e-12, 100).useGauge(u), pytest.raises(RuntimeError, match="another"):

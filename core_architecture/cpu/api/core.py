@@ -71,7 +71,7 @@ def invertPropagator(
 def invertSequential(
     dirac: FermionDirac, source_propag: LatticePropagator, t_srce: int, mrhs: int = 1, restart: int = 0
 ) -> LatticePropagator:
-    return invertPropagator(dirac, source.sequential(source_propag, t_srce), mrhs, restart)
+    return invertPropagator(dirac, source.sequential12(source_propag, t_srce), mrhs, restart)
 
 
 def gatherLattice(data: np.ndarray, axes: Sequence[int], reduce_op: str = "sum", root: int = 0) -> np.ndarray | None:

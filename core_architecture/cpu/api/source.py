@@ -89,8 +89,13 @@ def propagator(latt_info: LatticeInfo, source_type: str, t_srce: Any, source_pha
     return as_propagator(multiFermion(latt_info, source_type, t_srce, source_phase))
 
 
-def sequential(x: Any, t_srce: int) -> Any:
-    """One time slice of x."""
+def sequential(x: LatticeFermion, t_srce: int) -> LatticeFermion:
+    if type(x) is not LatticeFermion:
+        raise TypeError(f"source.sequential takes a LatticeFermion, not a {type(x).__name__}: see source.sequential12")
+    return _one_slice(x, t_srce)
+
+
+def _one_slice(x: Any, t_srce: int) -> Any:
     b, sites = type(x)(x.latt_info), x.latt_info.coordinate(3) == t_srce
     b.data[sites] = x.data[sites]
     return b
@@ -109,7 +114,7 @@ def gaussianSmear(x: Any, gauge: LatticeGauge, rho: float, n_steps: int) -> Any:
 
 
 def sequential12(x12: LatticePropagator, t_srce: int) -> LatticePropagator:
-    return sequential(x12, t_srce)
+    return _one_slice(x12, t_srce)
 
 
 def gaussian12(x12: LatticePropagator, gauge: LatticeGauge, rho: float, n_steps: int) -> LatticePropagator:
