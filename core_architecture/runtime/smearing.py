@@ -33,7 +33,7 @@ def _smeared_slice(x: Any, gauge: Any, t: int, rho: float, n_steps: int) -> Any:
         psi = cupy.empty_like(psi)
         for start in range(0, len(psi), SITES_AT_ONCE):
             sites = slice(start, start + SITES_AT_ONCE)
-            psi[sites] = step[sites] @ old[stencil.neighbours[sites]].reshape(-1, 7 * 3, 48)
+            psi[sites] = step[sites] @ old.take(stencil.neighbours[sites], axis=0).reshape(-1, 7 * 3, 48)
     return psi.reshape(-1, 3, 16, 3).swapaxes(1, 2).reshape(x.data[:, t].shape)
 
 
