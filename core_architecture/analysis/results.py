@@ -39,6 +39,8 @@ class Results:
             self.gathered[m.name] = Gathered(m, axes) if m.own_code else Gathered(m, axes, due, run.plan_file)
         self.attrs: dict[str, dict[str, Any]] = {}
         """Of each file that counts."""
+        self.retracted: set[str] = set()
+        """Measurements of which an earlier release stored wrong numbers."""
         files = run.result_files(ensemble.name)
         self.now = standing(run, sorted(files, key=_natural), thorough=True) if files else Standing([])
         for config in self.now.configs:
@@ -63,7 +65,10 @@ class Results:
                     if not file.id.links.exists(name.encode()):
                         continue
                     group = h5py.h5g.open(file.id, name.encode())
-                    if counts:
+                    replaced = self.asked.entries[name].get("replaces")
+                    if replaced and read_fingerprint(group) == replaced:
+                        self.retracted.add(name)
+                    elif counts:
                         self._add(one, group, path, config)
                     elif not one.measurement.own_code:  # a changed plan needs more than a note
                         self._t_seq_in(one, group, path)
@@ -124,7 +129,10 @@ class Results:
         files = defaultdict(list)
         for config, reason in self.now.todo.items():
             files[reason].append(f"{self.ensemble.name}.{config}.h5")
-        return [f"Left out as not done ({reason}): {listing(names, 8)}." for reason, names in files.items()]
+        notes = [f"Left out as not done ({reason}): {listing(names, 8)}." for reason, names in files.items()]
+        for name in sorted(self.retracted):
+            notes.append(f"Left out: `{name}` as an earlier release measured it, wrongly. `resume` measures it again.")
+        return notes
 
     def cautions(self) -> list[str]:
         """What anyone who takes these numbers must know."""

@@ -37,7 +37,11 @@ _DONE = Item("done")
 _PURGED = Item("purged", "its gauge file is gone, so it keeps its results, and lacks what the plan has gained since")
 _MENDS = {UNTRUSTED: "`verify` the code. If it fails, mend it and resume."}
 _BLOCKED = Item("missing", "not started, since the test job failed", "Mend the test job's fault, then resume.")
-_OUTDATED = Item("missing", "measured before plan.yaml or custom.py was changed", "Resume the run, or undo the change.")
+_OUTDATED = Item(
+    "missing",
+    "measured before plan.yaml or custom.py was changed, or a fault was mended",
+    "Resume the run, or undo the change.",
+)
 
 
 @dataclass(frozen=True)

@@ -49,10 +49,10 @@ class SignedLinks(Links):
     """With the time boundary's sign."""
 
     def variable(self, code: Code) -> str:
-        return "current_links"
+        return "signed_links"
 
     def comments(self, users: Sequence[Measurement]) -> list[str]:
-        return ["The conserved current runs on the action's links, with the boundary's sign."]
+        return ["Links between two quark fields take the time boundary's sign."]
 
     def lines(self, code: Code) -> list[str]:
         return [

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core_architecture.errors import Refusal
-from core_architecture.graph.links import BoostedLinks, UnitLinks, smeared
+from core_architecture.graph.links import BoostedLinks, SignedLinks, UnitLinks, smeared
 from core_architecture.graph.node import Node, Number
 from core_architecture.graph.quarks import Dirac, Displaced, Paths, Smear, Solve
 from core_architecture.graph.scopes import Gauge, Samples
@@ -57,6 +57,8 @@ class Quarks:
         """Along the measurement's Wilson line, all in one loop over its paths."""
         assert m.line
         links = UnitLinks(self.gauge) if m.line.unit else smeared(self.gauge, m.line.links)
+        if m.line.has_time_links:
+            links = SignedLinks(links)
         paths = Paths(tuple(dict.fromkeys(nodes)), links, Number.of(m, "paths"))
         return [Displaced(paths, node) for node in nodes]
 

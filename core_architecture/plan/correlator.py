@@ -122,6 +122,10 @@ class Correlator(Measurement):
             "times": self.times,
         }
 
+    def corrections(self, ensemble: Ensemble) -> Identity:
+        crosses = self.line and self.line.leaves_its_slice and ensemble.boundary_sign < 0
+        return {"line takes the boundary's sign": True} if crosses else {}
+
     def channel_axes(self) -> Axes:
         axes: Axes = {
             "sink_operator": self.sink.operators,

@@ -136,6 +136,14 @@ class WilsonLine(Model):
     def identity(self) -> Identity:
         return {"paths": self.paths, "links": identity_of(self.links), "unit": self.unit}
 
+    @property
+    def has_time_links(self) -> bool:
+        return any("t" in path for path in self.paths)
+
+    @property
+    def leaves_its_slice(self) -> bool:
+        return any(steps.count(3) != steps.count(7) for steps in map(path_steps, self.paths))
+
     def check(self, gauge: str | None) -> None:
         """`gauge` is the one that the links are fixed to."""
         if not self.unit:
@@ -146,7 +154,7 @@ class WilsonLine(Model):
                 "Ask for Coulomb or Landau gauge, or set `gauge_fixed` in the ensemble's file "
                 "if its fields already are.",
             )
-        if gauge == "coulomb" and any(steps.count(3) != steps.count(7) for steps in map(path_steps, self.paths)):
+        if gauge == "coulomb" and self.leaves_its_slice:
             raise Refusal(
                 "Coulomb gauge leaves each time slice free, so a displacement in time with no links is undefined.",
                 "Use Landau gauge, a spatial displacement, or a Wilson line.",

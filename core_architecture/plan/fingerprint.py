@@ -1,7 +1,7 @@
 """Digests of what decides a measurement's numbers. Names, notes and the spelling of operators decide nothing."""
 
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.identity import digest, pruned
+from core_architecture.plan.identity import Identity, digest, pruned
 from core_architecture.plan.measurement import Measurement
 
 
@@ -12,7 +12,15 @@ def meaning(m: Measurement) -> str:
 
 def fingerprint(m: Measurement, ensemble: Ensemble) -> str:
     """Of one source's numbers, but for its position and the gauge file, which the job adds."""
-    identity = m.identity()
+    return _digest(m.identity() | m.corrections(ensemble), m, ensemble)
+
+
+def retracted_fingerprint(m: Measurement, ensemble: Ensemble) -> str | None:
+    """What an earlier release's wrong numbers of it bear, if there are any."""
+    return _digest(m.identity(), m, ensemble) if m.corrections(ensemble) else None
+
+
+def _digest(identity: Identity, m: Measurement, ensemble: Ensemble) -> str:
     identity["reduce"].pop("source", None)
     for key in ("positions", "shift_seed"):
         identity.get("source", {}).pop(key, None)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from core_architecture import __version__
 from core_architecture.plan.custom_code import code_of_step
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.fingerprint import fingerprint
+from core_architecture.plan.fingerprint import fingerprint, retracted_fingerprint
 from core_architecture.plan.identity import digest
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
@@ -73,7 +73,7 @@ def describe_job(plan: Plan, ensemble: Ensemble, layout: Layout, custom_code: st
 def _describe(m: Measurement, ensemble: Ensemble, custom_code: str) -> dict[str, Any]:
     """The order of the keys is under the seal."""
     axes = {axis: list(map(_as_json, labels)) for axis, labels in m.axes(ensemble.dims).items()}
-    identity = fingerprint(m, ensemble)
+    identity, retracted = fingerprint(m, ensemble), retracted_fingerprint(m, ensemble)
     return {
         "kind": m.kind,
         "fingerprint": digest([identity, code_of_step(custom_code, m.name)]) if m.own_code else identity,
@@ -83,6 +83,7 @@ def _describe(m: Measurement, ensemble: Ensemble, custom_code: str) -> dict[str,
         "axes": axes,
         "reduce": dict(m.reduce),
         **m.parameters(),
+        **({"replaces": retracted} if retracted else {}),
     }
 
 

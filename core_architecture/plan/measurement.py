@@ -76,6 +76,11 @@ class Measurement(Model):
         a key that is added later must be None wherever it means what was meant before."""
         return {"kind": self.kind, "gauge_fixing": identity_of(self.gauge_fixing), "reduce": dict(self.reduce)}
 
+    def corrections(self, ensemble: Ensemble) -> Identity:
+        """Each fault of an earlier release that touched its numbers. They join its fingerprint, so that it is
+        measured again."""
+        return {}
+
     def axes(self, dims: Site) -> Axes:
         """In order, as they are computed. Axes of length one are kept."""
         return {}

@@ -107,6 +107,8 @@ class Archive:
         kept: dict[tuple[Key, str], Piece] = {}
         for name, stored in old.measurements.items():
             fingerprint, pieces = stored.attrs["fingerprint"], pieces_in(stored)
+            if fingerprint == self.entries.get(name, {}).get("replaces"):  # an earlier release's wrong numbers
+                continue
             if not (self._continues(name, fingerprint) and pieces.keys() <= set(self.positions[name])):
                 raise ResultFileError(f"{self.path} holds `{name}` of another plan. Use another results folder.")
             kept |= {((name, site), fingerprint): piece for site, piece in pieces.items()}

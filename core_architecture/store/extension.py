@@ -69,6 +69,8 @@ class Extension:
             if name not in self.entries:
                 return f"of `{name}`, which this plan lacks"
             entry, t_seq = self.entries[name], stored.axes.get("t_seq", [])
+            if stored.attrs["fingerprint"] == entry.get("replaces"):
+                continue
             if stored.attrs["fingerprint"] not in (entry["fingerprint"], self.fingerprint_with(name, t_seq)):
                 what = "code in custom.py" if self.plan[name].own_code else "operators"
                 return f"of `{name}` with other {what}, kinematics, masses, action or tolerance"

@@ -62,6 +62,7 @@ class Progress:
         if step != "plan_accepted":
             folder = str(self.run.path.resolve()) if self.has_scripts else None
             parts.append(frozen(self.cluster) | {"folder": folder})
+            parts += filter(None, (m.corrections(self.ensemble) for m in self.plan.measurements))
         if step in ("job_checked", "job_accepted"):
             parts.append({"files": bundle_digest(self.run.job)})
         return digest(parts)

@@ -42,7 +42,11 @@ class Background:
         return self.smeared(self.ensemble.link_smearing)
 
     def wilson_line(self, spec: WilsonLine, steps: tuple[int, ...]) -> np.ndarray:
-        return line(self.smeared(spec.links), () if spec.unit else steps)
+        """With the boundary's sign for each time that the line winds round the lattice."""
+        extent = self.ensemble.dims[3]
+        windings = (np.arange(extent) + steps.count(3) - steps.count(7)) // extent
+        signs = float(self.ensemble.boundary_sign) ** windings
+        return signs.reshape(-1, 1, 1, 1, 1, 1) * line(self.smeared(spec.links), () if spec.unit else steps)
 
     def smear_quarks(
         self, quarks: np.ndarray, slices: list[int], smearing: Smearing | None, boost: Boost, anti: bool
