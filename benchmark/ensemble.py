@@ -56,7 +56,9 @@ def main(run: RunFolder) -> int:
     leave_results(run, ensemble.configs)
     opening = seconds(lambda: [path.read_bytes() for path in run.results.iterdir()])
     reporting = seconds(lambda: print(status(run, Survey(ledger.entries(run))).summary()))
+    again = seconds(lambda: status(run, Survey(ledger.entries(run))))
     print(f"rendering {rendering:.2f} s; status {reporting:.2f} s, {reporting / opening:.1f} times opening the results")
+    print(f"status again, with their checksums known: {again:.2f} s")
     return max(rendering, reporting) > LIMIT_SECONDS
 
 
