@@ -26,6 +26,7 @@ def _lean(value: Any) -> Any:
     return [_lean(item) for item in value] if isinstance(value, list) else value
 
 
+@cache
 def server_schema(model: type[Model]) -> Schema:
     """For servers that compile it into a grammar. llama.cpp drops a grammar that has to count to thousands."""
 
