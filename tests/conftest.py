@@ -5,12 +5,14 @@ import signal
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 
 _EMPTY = tempfile.TemporaryDirectory(prefix="lqcd-settings-")
 os.environ["XDG_CONFIG_HOME"] = _EMPTY.name
 # Kept between runs, since it holds the compiled solver and the demo ensemble.
 os.environ["XDG_CACHE_HOME"] = str(Path(__file__).resolve().parents[1] / ".pytest_cache" / "xdg")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of processes
 for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_MODEL", "SERPER_API_KEY"):
     os.environ.pop(name, None)
 for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"):
@@ -21,6 +23,13 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def one_rank(monkeypatch):
+    """As on a machine without MPI. Rehearsals then skip their check on two ranks, which takes most of their time."""
+    monkeypatch.setattr("core_architecture.cpu.launch.mpiexec", lambda: None)
+    monkeypatch.setenv("MPI4PY_LIBMPI", "none")  # for the commands that a test starts
 
 
 def pytest_unconfigure():

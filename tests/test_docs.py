@@ -2,14 +2,13 @@
 
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from core_architecture import physics
 from core_architecture.plan.model import read_plan
+from tests.cli.command import succeed
 from tests.codegen.bundles import GOLDEN
 
 ROOT = Path(__file__).parents[1]
@@ -34,12 +33,11 @@ def test_links_and_plans(page, tmp_path):
 
 @pytest.mark.slow
 @PAGES
-def test_examples(page, tmp_path):
+def test_examples(page, tmp_path, monkeypatch, one_rank):
+    monkeypatch.chdir(tmp_path)
     for language, text in blocks(page):
-        commands = [["-c", text]] if language == "python" else []
+        if language == "python":
+            exec(compile(text, page.name, "exec"), {"__name__": "__main__"})
         if language == "console":
-            lines = re.findall(r"^\$ lqcd-master (.*)", text.replace("\\\n", ""), re.MULTILINE)
-            commands = [[ROOT / "run.py", *shlex.split(line, comments=True)] for line in lines]
-        for command in commands:
-            done = subprocess.run([sys.executable, *command], cwd=tmp_path, capture_output=True, text=True)
-            assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+            for line in re.findall(r"^\$ lqcd-master (.*)", text.replace("\\\n", ""), re.MULTILINE):
+                succeed(*shlex.split(line, comments=True))

@@ -21,6 +21,7 @@ def summary(folder):
     return json.loads(Path(folder, "summary.json").read_text())
 
 
+@pytest.mark.usefixtures("one_rank")
 def test_a_sweep_that_is_killed_resumes_without_repeating_a_finished_task():
     options = ["bench", "run", "--tasks", "loop-1x1,loop-2x2,loop-4x1", "--workers", "1", "--out", "sweep"]
     with subprocess.Popen([sys.executable, RUN_PY, *options], start_new_session=True) as process:
@@ -54,6 +55,7 @@ def test_the_product_is_given_no_answer(sweep):
     assert not any(repr(answer["re"][0]).encode() in file for file in contents(sweep / "runs").values())
 
 
+@pytest.mark.usefixtures("one_rank")
 def test_a_model_is_scored_on_each_repeat_with_its_tokens_and_rounds():
     def loop(size):
         measurement = {"name": "loop", "kind": "wilson_loop", "R": [size], "T": [1]}
@@ -72,10 +74,12 @@ def test_a_model_is_scored_on_each_repeat_with_its_tokens_and_rounds():
     assert "candidate" in succeed("bench", "compare", "sweep")
 
 
+@pytest.mark.usefixtures("one_rank")
 def test_on_the_users_ensemble_the_reference_scripts_give_the_answers():
     ensemble, _ = provide(LATTICES[2].model_copy(update={"t_boundary": "periodic"}), Path("gauge"))
     Path("own.yaml").write_text(dump_yaml(ensemble))
     options = "--ensemble", "own.yaml", "--set", "ensemble.masses.strange={kappa: 0.12, csw: 0.9}"
+    options += "--set", "ensemble.masses.light=0.4"  # the lattice's own is nearly critical, and slow to solve
     succeed("bench", "run", "--tasks", "2pt-K", *options, "--out", "sweep", "--require", 100)
     assert json.loads(Path("sweep/answers/2pt-K.json").read_text())["shape"] == [8]
     assert "kappa: 0.12" in Path("sweep/runs/2pt-K.1/run.yaml").read_text()

@@ -3,9 +3,12 @@
 import shlex
 from pathlib import Path
 
+import pytest
+
 from core_architecture.store import RunFolder
 from tests.cli.command import PION, Dialogue, contents, editor, succeed
 
+pytestmark = pytest.mark.usefixtures("one_rank")
 RUN = RunFolder(Path("run"))
 
 

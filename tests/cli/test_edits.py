@@ -9,7 +9,6 @@ import pytest
 
 import lqcd_master
 from core_architecture.cluster.status import status
-from core_architecture.cpu import launch
 from core_architecture.runtime.results import read_results
 from core_architecture.store import RunFolder
 from core_architecture.verify import rehearsal
@@ -17,15 +16,11 @@ from core_architecture.verify.report import Outcome
 from tests.cli.command import lqcd, succeed
 from tests.codegen.bundles import on_engine
 
+pytestmark = pytest.mark.usefixtures("one_rank")
 QUICK = "--non-interactive", "--set", "workflow.analyze=false"
 PLAQUETTE = {"name": "p", "kind": "plaquette"}
 STEP = "def {}(latt_info, gauge, propagators, x0):\n    return [{}]\n"
 RUN = RunFolder(Path("run"))
-
-
-@pytest.fixture(autouse=True)
-def _on_one_rank(monkeypatch):
-    monkeypatch.setattr(launch, "mpiexec", lambda: None)
 
 
 @pytest.fixture

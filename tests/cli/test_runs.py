@@ -13,6 +13,7 @@ from core_architecture.runtime.results import read_results
 from core_architecture.store import RunFolder
 from tests.cli.command import PION, contents, lqcd, spawn, succeed
 
+pytestmark = pytest.mark.usefixtures("one_rank")
 QUICK = "--non-interactive", "--set", "workflow.analyze=false"
 
 

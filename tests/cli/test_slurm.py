@@ -10,7 +10,7 @@ from tests.cluster.slurm.site import CLUSTER, running_site
 from tests.executor.scripts import APPROVE, write
 from tests.llm.server import ScriptedServer
 
-pytestmark = [pytest.mark.slurm, pytest.mark.slow]
+pytestmark = [pytest.mark.slurm, pytest.mark.slow, pytest.mark.usefixtures("one_rank")]
 FAULT = "assert job.dims != [4, 4, 4, 4]  # which no rehearsal can show\n"
 
 

@@ -15,6 +15,8 @@ from core_architecture.paths import DATA
 from tests.executor.scripts import APPROVE, MAIN, PION, PLAQUETTE, WRONG_SIGN, objects, write
 from tests.llm.server import KEY, ScriptedServer, call, error, say
 
+pytestmark = pytest.mark.usefixtures("one_rank")
+
 
 def test_the_compiler_writes_a_standard_task_and_no_model_is_called(planned):
     case = planned(PLAQUETTE)
