@@ -1,27 +1,39 @@
-"""Each test runs on a Slurm with accounting and on one without, with the CPU engine on two MPI ranks."""
+"""A test runs the CPU engine on one rank, on a Slurm without accounting, unless it sets `ranks` or `accounting`."""
 
 import shutil
-import subprocess
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 
 from core_architecture.cluster.local import run_local
+from core_architecture.cpu import launch
 from core_architecture.plan.documents import dump_yaml
-from tests.cluster.runs import COMMAND, Run, tiny_ensemble
+from tests.cli.command import succeed
+from tests.cluster.runs import Run, tiny_ensemble
 from tests.cluster.slurm.site import CLUSTER, running_site, until
-
-SITES = [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ("without accounting", "with accounting")]
-
-
-@pytest.fixture(scope="session", params=SITES)
-def site(request):
-    pytest.importorskip("mpi4py")
-    with running_site(request.param == "with accounting") as running:
-        yield running
 
 
 @pytest.fixture
-def slurm(site, monkeypatch):
+def accounting():
+    return False
+
+
+@pytest.fixture
+def ranks():
+    return 1
+
+
+@pytest.fixture(scope="session")
+def sites():
+    pytest.importorskip("mpi4py")
+    with ExitStack() as stack:
+        yield cache(lambda accounting: stack.enter_context(running_site(accounting)))
+
+
+@pytest.fixture
+def slurm(sites, accounting, monkeypatch):
+    site = sites(accounting)
     for name, value in site.environment.items():
         monkeypatch.setenv(name, value)
     (site.folder / "calls").write_text("")
@@ -50,25 +62,48 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def rehearsed(ensemble, home, tmp_path_factory):
-    run = Run.make(home, ensemble, **CLUSTER)
-    files = {"plan": run.program.plan, "ensemble": ensemble, "cluster": run.cluster}
-    for name, model in files.items():
-        (home.parent / name).write_text(dump_yaml(model))
-    options = [f"--{name}={home.parent / name}" for name in files]
-    subprocess.run([*COMMAND, *options, "--run-dir", home, "--test", "--non-interactive"], check=True)
-    return run.copy(tmp_path_factory.mktemp("rehearsed") / "run")
+def rehearsed_on(ensemble, home, tmp_path_factory):
+    @cache
+    def rehearse(ranks):
+        shutil.rmtree(home, ignore_errors=True)
+        run = Run.make(home, ensemble, **CLUSTER | {"ranks_per_node": ranks})
+        files = {"plan": run.program.plan, "ensemble": ensemble, "cluster": run.cluster}
+        for name, model in files.items():
+            (home.parent / name).write_text(dump_yaml(model))
+        options = [f"--{name}={home.parent / name}" for name in files]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(launch, "mpiexec", lambda: None)  # the test job repeats the rehearsal on its own ranks
+            succeed(*options, "--run-dir", home, "--test", "--non-interactive")
+        return run.copy(tmp_path_factory.mktemp("rehearsed") / "run")
+
+    return rehearse
 
 
 @pytest.fixture(scope="session")
-def tested(site, rehearsed, tmp_path_factory):
+def tested_on(sites, rehearsed_on, tmp_path_factory):
+    @cache
+    def test(ranks):
+        run = rehearsed_on(ranks).copy(tmp_path_factory.mktemp("tested") / "run")
+        site = sites(False)
+        with pytest.MonkeyPatch.context() as patch:
+            for name, value in site.environment.items():
+                patch.setenv(name, value)
+            assert run.send(ask=lambda offers: offers[0].stage == "test", behind_test=False) is None
+        (site.folder / "calls").write_text("")
+        return run
+
+    return test
+
+
+@pytest.fixture
+def rehearsed(rehearsed_on, ranks):
+    return rehearsed_on(ranks)
+
+
+@pytest.fixture
+def tested(tested_on, ranks):
     """A run whose test job has passed, and whose production was declined."""
-    run = rehearsed.copy(tmp_path_factory.mktemp("tested") / "run")
-    with pytest.MonkeyPatch.context() as patch:
-        for name, value in site.environment.items():
-            patch.setenv(name, value)
-        assert run.send(ask=lambda offers: offers[0].stage == "test", behind_test=False) is None
-    return run
+    return tested_on(ranks)
 
 
 @pytest.fixture

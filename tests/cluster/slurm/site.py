@@ -21,6 +21,9 @@ CLUSTER = {
     "mpi": "pmi2",
     "environment": {"PYTHONPATH": str(Path(__file__).with_name("hooks"))},
 }
+two_ranks = pytest.mark.parametrize("ranks", [2])
+# Accounting only tells how a job ended, so this is for tests that ask.
+both_sites = pytest.mark.parametrize("accounting", [False, True], ids=["without accounting", "with accounting"])
 _COMMANDS = ("sbatch", "squeue", "scancel", "scontrol", "sacct", "sinfo")
 _ISOLATED = ["unshare", "--net", "--ipc", "--pid", "--fork", "--mount-proc"]
 _PATH = f"{os.environ['PATH']}:/usr/sbin:/sbin"
@@ -36,8 +39,8 @@ def until(condition):
 
 
 class Site:
-    def __init__(self, folder, process, accounting):
-        self.folder, self.process, self.accounting = folder, process, accounting
+    def __init__(self, folder, process):
+        self.folder, self.process = folder, process
         self.small_disk = folder / "disk"
         self.environment = {"SLURM_CONF": str(folder / "slurm.conf"), "PATH": f"{folder / 'bin'}:{_PATH}"}
         (folder / "calls").touch()
@@ -106,6 +109,6 @@ def running_site(accounting):
         command = [*_ISOLATED, "bash", Path(__file__).with_suffix(".sh"), folder, *["accounting"] * accounting]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         process = stack.enter_context(subprocess.Popen(command, env={"PATH": _PATH}, text=True, **pipes))
-        site = Site(folder, process, accounting)
+        site = Site(folder, process)
         site.ready()
         yield site

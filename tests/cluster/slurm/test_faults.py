@@ -13,7 +13,7 @@ from core_architecture.cluster.status import status
 from core_architecture.errors import Failure
 from core_architecture.store import ledger
 from tests.cluster.runs import COMMAND, assert_same_results, write_program
-from tests.cluster.slurm.site import until
+from tests.cluster.slurm.site import both_sites, two_ranks, until
 
 pytestmark = [pytest.mark.slurm, pytest.mark.slow]
 SECOND_FAILED = {"1": "done", "2": "failed", "3": "done"}
@@ -60,6 +60,7 @@ def resume(path):
     return subprocess.Popen([*COMMAND, "resume", path, "--non-interactive", "--set", "workflow.analyze=false"])
 
 
+@two_ranks
 def test_a_task_killed_while_it_writes(run, finish):
     (run.folder.path / "fault").write_text("kill 2")
     run.send()
@@ -69,6 +70,7 @@ def test_a_task_killed_while_it_writes(run, finish):
     assert ledger.entries(run.folder)[-1].tasks == [["2"]]
 
 
+@pytest.mark.parametrize("accounting", [True])
 def test_near_its_time_limit_a_task_requeues_itself_once_and_then_times_out(slurm, run, finish):
     slurm("scontrol", "update", f"JobId={(task := stalled(run))}", "TimeLimit=2")
     (run.folder.path / "stalled").rename(run.folder.path / "fault")
@@ -81,6 +83,7 @@ def test_near_its_time_limit_a_task_requeues_itself_once_and_then_times_out(slur
     finish(run)
 
 
+@two_ranks
 def test_a_requeue(slurm, run, finish):
     slurm("scontrol", "requeue", task := stalled(run))
     start_again_now(slurm, run, task)
@@ -88,6 +91,7 @@ def test_a_requeue(slurm, run, finish):
     assert len(slurm.submitted()) == 1
 
 
+@both_sites
 def test_scancel_from_outside(slurm, run, finish):
     slurm("scancel", stalled(run))
     assert ended(run) == SECOND_FAILED
@@ -95,6 +99,7 @@ def test_scancel_from_outside(slurm, run, finish):
     finish(run)
 
 
+@two_ranks
 def test_one_corrupt_gauge_file_among_good_ones(run, ensemble, finish):
     path = ensemble.gauge_path("2")
     whole = path.read_bytes()
@@ -134,6 +139,7 @@ def test_a_rejected_sbatch(slurm, run, finish):
     finish(run)
 
 
+@two_ranks  # the node then has no room for the third task
 def test_the_controller_down_for_a_while(slurm, run, finish):
     run.send()
     until(lambda: run.states()["1"] != "queued")

@@ -19,28 +19,27 @@ from core_architecture.cluster.sweep import run_array
 from core_architecture.cluster.trial import TrialFailed
 from core_architecture.plan.documents import dump_yaml
 from core_architecture.store import ledger
+from tests.cli.command import succeed
 from tests.cluster.runs import AWKWARD, COMMAND, assert_same_results, tiny_ensemble
-from tests.cluster.slurm.site import CLUSTER, until
+from tests.cluster.slurm.site import CLUSTER, both_sites, two_ranks, until
 
-pytestmark = pytest.mark.slurm
-slow = pytest.mark.slow
-once = pytest.mark.parametrize("site", ["without accounting"], indirect=True)
+pytestmark = [pytest.mark.slurm, pytest.mark.slow]
 KEY = "sk-not-for-any-job"
 
 
-@once
+@two_ranks
 def test_production_follows_a_test_job_that_passed(run, expected):
     assert run.send(wait=True).complete
     assert "Expected from the test job" in run.said[0]
     assert_same_results(run.folder.results, expected, "123")
 
 
-@slow
-def test_a_request_becomes_an_array_whose_results_equal_a_local_runs(slurm, tmp_path):
+def test_a_request_becomes_an_array_whose_results_equal_a_local_runs(slurm, tmp_path, monkeypatch, one_rank):
     folder = tmp_path / AWKWARD
     ensemble = tiny_ensemble(folder, "1:8")
+    monkeypatch.chdir(folder)
     (folder / "tiny.yaml").write_text(dump_yaml(ensemble))
-    settings = CLUSTER | {"gpus_per_node": 1, "max_running": 2, "sbatch": {"comment": AWKWARD}}
+    settings = CLUSTER | {"ranks_per_node": 1, "gpus_per_node": 1, "max_running": 2, "sbatch": {"comment": AWKWARD}}
     (folder / "site.yaml").write_text(yaml.safe_dump(settings))
 
     def command(*arguments):
@@ -63,23 +62,23 @@ def test_a_request_becomes_an_array_whose_results_equal_a_local_runs(slurm, tmp_
         assert set(slurm.queue("%k")) == {AWKWARD}
     until((folder / "there/saved").exists)
     assert set(slurm.queue("%l")) < {"11:00", "12:00", "13:00"}  # it was 30:00 until the test job had its time
-    command("status", "there", "--watch")
-    assert json.loads(command("status", "there", "--json"))["counts"]["done"] == 8
+    succeed("status", "there", "--watch")
+    assert json.loads(succeed("status", "there", "--json"))["counts"]["done"] == 8
 
-    command(*request, "--run-dir", "here")
+    succeed(*request, "--run-dir", "here")
     assert_same_results(folder / "there/results", folder / "here/results", ensemble.configs)
     assert "SLURM_JOB_ID" in json.loads((folder / "there/environment").read_text())
     assert not [path for path in folder.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
     assert not list(tmp_path.rglob("ran"))
 
 
-@slow
 def test_a_declined_checkpoint_submits_no_job(slurm, rehearsed, tmp_path):
     assert rehearsed.copy(tmp_path / "run").send(ask=lambda offers: False) is None
     assert "sbatch" not in slurm.calls()
 
 
-@slow
+@two_ranks
+@both_sites
 def test_worlds_of_one_rank_fail_the_test_job_and_production_never_starts(slurm, rehearsed, tmp_path):
     run = rehearsed.copy(tmp_path / "run", mpi="none")
     with pytest.raises(TrialFailed, match=r"one MPI world(?s:.*)cluster\.mpi") as failure:
@@ -90,8 +89,6 @@ def test_worlds_of_one_rank_fail_the_test_job_and_production_never_starts(slurm,
     assert not list(ledger.entries(run.folder)[1].folder.glob("*.log"))
 
 
-@slow
-@once
 @pytest.mark.parametrize(
     ("name", "old", "new", "cause", "program_fault"),
     [
@@ -109,8 +106,6 @@ def test_a_failed_or_wrong_test_job_names_its_cause(slurm, rehearsed, tmp_path, 
     assert len(slurm.submitted()) == 1
 
 
-@slow
-@once
 def test_a_bundle_that_changes_while_it_waits_does_not_run(slurm, run):
     with slurm.nothing_starts():
         run.send()
@@ -119,8 +114,7 @@ def test_a_bundle_that_changes_while_it_waits_does_not_run(slurm, run):
     assert not (run.folder.job / "ran").exists()
 
 
-@slow
-@once
+@two_ranks
 def test_sbatch_takes_the_scripts_by_hand(slurm, rehearsed, expected, tmp_path):
     preamble = f"PATH={os.path.dirname(sys.executable)}:$PATH"
     run = rehearsed.copy(tmp_path / AWKWARD, launcher="mpirun", preamble=preamble, configs_per_task=3)
@@ -157,8 +151,6 @@ def test_a_job_whose_record_is_lost_is_still_the_runs(slurm, run):
         assert len(slurm.submitted()) == 1
 
 
-@slow
-@once
 @pytest.mark.parametrize("name", ["nvidia", "amd", "cpu"])
 def test_sbatch_accepts_the_examples(slurm, tmp_path, name):
     scripts = render(tmp_path, ["1", "2"], 1, load_settings().cluster(name))
@@ -168,7 +160,7 @@ def test_sbatch_accepts_the_examples(slurm, tmp_path, name):
     assert len(slurm.queue()) == 3
 
 
-@slow
+@both_sites
 def test_cancel_stops_this_run_and_no_other(slurm, run, tested, tmp_path):
     other = tested.copy(tmp_path / "other")
     with slurm.nothing_starts():
@@ -181,7 +173,6 @@ def test_cancel_stops_this_run_and_no_other(slurm, run, tested, tmp_path):
         jobs.cancel(other.folder)
 
 
-@slow
 @pytest.mark.parametrize(
     ("settings", "name", "verdict"),
     [
@@ -198,11 +189,15 @@ def test_cancel_stops_this_run_and_no_other(slurm, run, tested, tmp_path):
 def test_doctor_asks_slurm_and_submits_nothing(slurm, ensemble, tmp_path, settings, name, verdict):
     checks = {check.name: check for check in examine(lambda: Cluster(**CLUSTER | settings), lambda: ensemble, tmp_path)}
     assert checks[name].verdict == verdict, checks[name]
-    assert ("with accounting" in checks["Slurm"].detail) == slurm.accounting
     assert not slurm.queue()
 
 
-@slow
+@both_sites
+def test_doctor_tells_whether_there_is_accounting(slurm, ensemble, tmp_path, accounting):
+    checks = {check.name: check for check in examine(lambda: Cluster(**CLUSTER), lambda: ensemble, tmp_path)}
+    assert ("with accounting" in checks["Slurm"].detail) == accounting
+
+
 def test_a_sweep_runs_plain_commands_as_one_array(slurm, tmp_path):
     commands = [["printf", "%s", f"{AWKWARD}\n"], ["false"], *[["true"]] * 5]
     assert run_array(commands, Cluster(**CLUSTER), tmp_path / AWKWARD, 0, print) == [0, 1, 0, 0, 0, 0, 0]
