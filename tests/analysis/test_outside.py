@@ -31,6 +31,7 @@ def test_the_published_eta_s(tmp_path):
         (np.exp(-0.3 * t) - np.exp(-0.9 * (32 - t)), "look open"),
     ],
 )
+@pytest.mark.usefixtures("undrawn")
 def test_the_boundary_is_told_from_the_data(tmp_path, mean, said):
     found = analysed(write_table(tmp_path / "c.txt", noisy(mean)))
     assert said in found["terminal"]
@@ -38,6 +39,7 @@ def test_the_boundary_is_told_from_the_data(tmp_path, mean, said):
 
 
 @pytest.mark.parametrize(("slices", "seed"), [(17, 0), (17, 1), (17, 2), (17, 3), (13, 0), (13, 1)])
+@pytest.mark.usefixtures("undrawn")
 def test_a_doubtful_boundary_gives_the_right_energy_or_asks(tmp_path, slices, seed):
     values = noisy((cosh(0.2) + np.exp(-0.8 * t))[:slices], size=50, width=0.3, seed=seed)
     found = analysed(write_table(tmp_path / "c.txt", values))
@@ -47,6 +49,7 @@ def test_a_doubtful_boundary_gives_the_right_energy_or_asks(tmp_path, slices, se
         assert "ass --boundary" in found["terminal"]
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_the_flag_settles_a_doubtful_boundary(tmp_path):
     path = write_table(tmp_path / "c.txt", noisy(cosh(0.2)[:17], size=40, width=1.0))
     assert "energy" not in (found := analysed(path))["measurements"]["c"]

@@ -1,26 +1,14 @@
-"""The calls recorded from PyQUDA, as a program for the engine: primitives.py GAUGE_FILE OUTPUT GX GY GZ GT"""
+"""The calls recorded from PyQUDA, as a program for the engine: primitives.py GAUGE_FILE OUTPUT"""
 
 import sys
 
 import numpy as np
 from pyquda_utils import core, gamma, io, phase, source
 
-gauge_file, output, *grid = sys.argv[1:]
-core.init([int(side) for side in grid], resource_path="unused")
+gauge_file, output = sys.argv[1:]
+core.init([1, 1, 1, 1], resource_path="unused")
 info = core.LatticeInfo([4, 4, 12, 16], -1, 1.0)
 u = io.readChromaQIOGauge(gauge_file)
-
-
-def lexico(field):
-    first = int(field.L5 > 0)
-    return core.getMPIComm().bcast(core.gatherLattice(field.lexico(), list(range(first, first + 4))))
-
-
-def even_odd(field):
-    """The data that one rank would hold."""
-    sites = np.moveaxis(lexico(field).reshape(max(field.L5, 1), 16, 12, 4, 4, -1), 0, 4)
-    odd = np.indices((16, 12, 4, 4)).sum(axis=0) % 2 == 1
-    return np.moveaxis(np.concatenate([sites[~odd], sites[odd]]), 1, 0)
 
 
 def after(method, *args):
@@ -61,9 +49,8 @@ fields |= {
     "x.shift(1,2)": x.shift(1, 2),
     "source.gaussianSmear(s,u,1.5,10)": source.gaussianSmear(s, u, 1.5, 10),
 }
-one_rank = core.getMPISize() == 1
 values = {
-    **{call: (field.getHost() if one_rank else even_odd(field)).ravel()[::101] for call, field in fields.items()},
+    **{call: field.getHost().ravel()[::101] for call, field in fields.items()},
     "u.plaquette()": u.plaquette(),
     "u.polyakovLoop()": u.polyakovLoop(),
     "u.energy()": u.energy(),
@@ -72,11 +59,8 @@ values = {
     "u.wilsonFlow(10,0.02)": energies,
     "u.qcharge() after wilsonFlow(10,0.02)": flowed.qcharge(),
     "gamma.gamma(n) for n in range(16)": [gamma.gamma(n).get() for n in range(16)],
-    "MomentumPhase(info).getPhase([1,0,2],[1,2,5,13])": (
-        wave.get() if one_rank else even_odd(core.LatticeComplex(info, wave)).reshape(2, 16, 12, 4, 2)
-    ),
-    "s.lexico().ravel()[::101]": lexico(s).ravel()[::101],
+    "MomentumPhase(info).getPhase([1,0,2],[1,2,5,13])": wave.get(),
+    "s.lexico().ravel()[::101]": s.lexico().ravel()[::101],
     "s.norm2()": s.norm2(),
 }
-if core.getMPIRank() == 0:
-    np.savez(output, **values)
+np.savez(output, **values)

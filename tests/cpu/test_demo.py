@@ -1,6 +1,9 @@
+import shutil
+
 import numpy as np
 import pytest
 
+from core_architecture.cluster.selection import demo_folder
 from core_architecture.cpu import demo
 from core_architecture.cpu.lattice.geometry import Geometry
 from core_architecture.cpu.lattice.heatbath import Chain
@@ -12,21 +15,19 @@ PUBLISHED = 0.5492  # of the Wilson action at beta 5.7, in a large volume
 
 
 def test_the_plaquette_is_the_published_one_and_a_lost_file_comes_back(tmp_path):
-    lines = []
-    demo.ensure_demo(tmp_path, demo.CONFIGS, lines.append)
-    plaquettes = [read_gauge(path, demo.DIMS).plaquette for path in tmp_path.iterdir()]
+    shared = demo_folder()  # made once, for all tests
+    demo.ensure_demo(shared, demo.CONFIGS, print)
+    plaquettes = [read_gauge(path, demo.DIMS).plaquette for path in shared.glob("demo_*.lime")]
     assert len(set(plaquettes)) == 20
     assert np.std(plaquettes, ddof=1) / np.sqrt(20) < 0.001
     assert np.mean(plaquettes) == pytest.approx(PUBLISHED, abs=0.003)
 
-    first = tmp_path / "demo_1.lime"
-    checksum = read_gauge(first).checksum
-    first.unlink()
-    lines.clear()
+    lines = []
+    shutil.copy(shared / "demo_20.lime", tmp_path)
     demo.ensure_demo(tmp_path, ["1", "20"], lines.append)
-    assert read_gauge(first).checksum == checksum
+    assert read_gauge(tmp_path / "demo_1.lime").checksum == read_gauge(shared / "demo_1.lime").checksum
     assert len(lines) == 2
-    demo.ensure_demo(tmp_path, demo.CONFIGS, pytest.fail)
+    demo.ensure_demo(shared, demo.CONFIGS, pytest.fail)
 
 
 def test_the_heat_bath_meets_the_strong_coupling_series():

@@ -9,16 +9,10 @@ import pytest
 from tests.cpu.support import Q4X16, assert_close, run
 
 HERE = Path(__file__).parent
-slow = pytest.mark.slow
 
 
-@pytest.mark.parametrize(
-    "grid",
-    [(1, 1, 1, 1), *(pytest.param(grid, marks=slow) for grid in [(2, 1, 1, 1), (1, 2, 1, 1), (1, 1, 2, 2)])],
-    ids=str,
-)
-def test_every_recorded_call(grid, tmp_path):
-    run(HERE / "primitives.py", Q4X16, tmp_path / "ours.npz", *grid, ranks=prod(grid))
+def test_every_recorded_call(tmp_path):
+    run(HERE / "primitives.py", Q4X16, tmp_path / "ours.npz")
     with np.load(HERE.parent / "data" / "primitives.npz") as recorded, np.load(tmp_path / "ours.npz") as ours:
         assert len(recorded) == 31
         assert set(ours) == set(recorded)

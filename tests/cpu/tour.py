@@ -32,10 +32,16 @@ b = source.gaussianSmear(source.point(info, [3, 2, 5, 3], 1, 2) + source.wall(in
 dirac = core.getClover(info, 0.3, 1e-13, 500, 1.0, 1.2, 1.2)
 with dirac.useGauge(u):
     psi = dirac.invert(b)
+    applied = dirac.mat(b)
+    from_wall = core.invert(dirac, "wall", 3, wave)
+    sequential = core.invertSequential(dirac, from_wall, 1)
 
 fields = {
     "smeared source": b,
     "solve": psi,
+    "operator": applied,
+    "sequential solve": sequential,
+    "loop": u.loop([[[0, 3, 4, 7]], [[1, 3, 5, 7]], [[2, 3, 6, 7]], [[0, 1, 4, 5]]], [1.0]),
     "one slice": source.sequential(psi, 3),
     **{f"covDev {mu}": u.covDev(psi, mu) for mu in range(8)},
     **{f"shift {mu}": psi.shift(3, mu) for mu in range(8)},
@@ -52,6 +58,7 @@ values = {
     "plaquette": u.plaquette(),
     "polyakov": u.polyakovLoop(),
     "energy": u.energy(),
+    "flowed energies": u.copy().wilsonFlow(1, 0.02),
     "charge": u.qcharge(),
     "loops": u.loopTrace([[0, 0, 3, 4, 4, 7], [1, 2, 3, 5, 6, 7]]),
 }
