@@ -8,7 +8,7 @@ demo: $(VENV)/.installed
 	$(VENV)/bin/python run.py --task "Calculate the pion and proton two-point correlators" --ensemble demo --cluster local --planner builtin --non-interactive
 
 test: $(VENV)/.installed-test
-	$(VENV)/bin/python -m pytest -n 2 -m "not slow and not model_server"
+	$(VENV)/bin/python -m pytest -n 2 --dist worksteal -m "not slow and not model_server"
 
 $(VENV)/bin/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -13,6 +13,8 @@ import numpy as np
 
 from core_architecture.bench.folder import Answer, Attempt, SweepFolder, read
 from core_architecture.errors import Failure, LqcdError
+from core_architecture.plan.measurement import Measurement
+from core_architecture.plan.model import Plan
 from core_architecture.runtime.results import ResultFileError, read_results
 from core_architecture.store import RunFolder
 
@@ -80,12 +82,17 @@ def deviation(result: np.ndarray, answer: np.ndarray) -> float:
         return float(np.where(result == answer, 0, abs(result - answer) / abs(answer)).max())
 
 
-def _results(path: Path) -> list[np.ndarray]:
+def scored_measurements(plan: Plan) -> list[Measurement]:
     """What was asked for, in the plan's order. It is chosen by the plan alone, never by its likeness to the answer."""
-    run = RunFolder(path)
-    asked = [m for m in run.plan().measurements if not m.auxiliary]
+    asked = [m for m in plan.measurements if not m.auxiliary]
     if any(m.insertions for m in asked):
         asked = [m for m in asked if m.insertions or not m.operators]  # for the ratio, whether so marked or not
+    return asked
+
+
+def _results(path: Path) -> list[np.ndarray]:
+    run = RunFolder(path)
+    asked = scored_measurements(run.plan())
     stored = read_results(run.result_path(run.ensemble().configs[0])).measurements
     if missing := [m.name for m in asked if m.name not in stored]:
         raise Failure(f"Its file lacks `{missing[0]}`.")

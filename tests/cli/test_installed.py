@@ -8,19 +8,22 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.command import PION, ROOT, spawn
+from tests.cli.command import PION, ROOT, contents, spawn
 
 pytestmark = pytest.mark.slow
+UV = sys.executable, "-m", "uv"  # as pip would, in a tenth of its time
 
 
 def call(*command, **options):
-    return subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True, **options).stdout
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
-@pytest.fixture(scope="module")
-def source(tmp_path_factory):
+@pytest.fixture
+def source(tmp_path):
     """A repository of the working tree's files."""
-    folder = tmp_path_factory.mktemp("source")
+    folder = tmp_path / "source"
     for name in call("git", "ls-files", "-coz", "--exclude-standard", cwd=ROOT).split("\0"):
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -30,31 +33,27 @@ def source(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def scripts(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("venv")
-    call(sys.executable, "-m", "venv", folder)
-    return folder / "bin"
+def installed_files(venv):
+    (packages,) = Path(venv).glob("lib/*/site-packages")
+    return contents(packages / "core_architecture"), (packages / "lqcd_master.py").read_bytes()
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_command_runs_a_request(origin, source, scripts):
-    package = f"git+{source.as_uri()}"
-    if origin == "wheel":
-        call(sys.executable, "-m", "build", "--wheel", "--outdir", "dist", source)
-        (package,) = Path("dist").glob("*.whl")
-    call(scripts / "pip", "uninstall", "--yes", "lqcd-master")
-    call(scripts / "pip", "install", "--no-compile", package)
-    assert "mpi4py" not in call(scripts / "pip", "list")
+def test_a_wheel_runs_a_request_and_a_git_url_installs_the_same(source):
+    call(*UV, "build", "--wheel", "--out-dir", "dist", source)
+    for venv, package in {"wheel": Path("dist").glob("*.whl"), "git": ["--no-deps", f"git+{source.as_uri()}"]}.items():
+        call(*UV, "venv", "--python", sys.executable, venv)
+        call(*UV, "pip", "install", "--python", f"{venv}/bin/python", *package)
+    assert installed_files("git") == installed_files("wheel")
+    assert Path("git/bin/lqcd-master").exists()
+    assert "mpi4py" not in call(*UV, "pip", "list", "--python", "wheel/bin/python")
 
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    env["XDG_CACHE_HOME"] = str(scripts.parent / "cache")
-    command = {"python": [scripts / "lqcd-master"], "env": env}
-    task = PION if origin == "wheel" else "the plaquette"
-    ended = spawn("--task", task, "--ensemble", "Q4x16", "--run-dir", "run", "--non-interactive", **command)
+    env["XDG_CACHE_HOME"] = os.path.abspath("cache")
+    command = {"python": [os.path.abspath("wheel/bin/lqcd-master")], "env": env}
+    ended = spawn("--task", PION, "--ensemble", "Q4x16", "--run-dir", "run", "--non-interactive", **command)
     assert ended.code == 0, ended.out + ended.err
     assert "skipped" in Path("run/rehearsal.md").read_text()  # the check on two ranks
     assert Path("run/analysis/report.html").exists()
     assert "pyquda-api" in spawn("--list-skills", **command).out
-    shape = call(scripts / "python", "-c", "import lqcd_master; print(*lqcd_master.load('run').values())", env=env)
+    shape = call("wheel/bin/python", "-c", "import lqcd_master; print(*lqcd_master.load('run').values())", env=env)
     assert shape.startswith("Data(config: 1")

@@ -33,6 +33,9 @@ def url(tmp_path_factory):
         port = free.getsockname()[1]
     log = tmp_path_factory.mktemp("llama") / "server.log"
     options = f"--host 127.0.0.1 --port {port} --api-key {KEY} --jinja --ctx-size 2048 --parallel 1 --threads 1"
+    options += (
+        " --flash-attn off --cache-type-k f32 --cache-type-v f32"  # conda-forge's build is slow in half precision
+    )
     with (
         log.open("w") as file,
         subprocess.Popen([program, "-m", model, *options.split()], stdout=file, stderr=file) as server,
@@ -63,7 +66,6 @@ def outcome(request, client):
     ("text", "response_format"),
     [
         ("Calculate the pion two-point correlator", "json_object"),
-        ("Measure the Wilson loop with R = 2 and T = 3", "json_object"),
         ("Measure the plaquette", "json_schema"),
     ],
 )

@@ -129,8 +129,6 @@ def test_sbatch_takes_the_scripts_by_hand(slurm, rehearsed, expected, tmp_path):
     assert len(list(run.folder.by_hand.glob("*.log"))) == 2
 
 
-@slow
-@once
 def test_a_copys_script_does_not_run_in_the_first_folder(slurm, run, tmp_path):
     run.copy(tmp_path / "copy")
     subprocess.run(["sbatch", "--wait", "--array=0", "copy/job/production.sh"], cwd=tmp_path, check=False)
@@ -139,8 +137,6 @@ def test_a_copys_script_does_not_run_in_the_first_folder(slurm, run, tmp_path):
     assert not run.folder.results.exists()
 
 
-@slow
-@once
 def test_a_job_whose_record_is_lost_is_still_the_runs(slurm, run):
     with slurm.nothing_starts():
         run.send()
