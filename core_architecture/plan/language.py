@@ -1,6 +1,7 @@
 """Reads the operator language of `operators.lark`. `gi` stands for gx, gy or gz, as the argument `i` says."""
 
 import cmath
+import itertools
 import re
 from functools import cache, lru_cache
 
@@ -16,6 +17,7 @@ from core_architecture.plan.notation import plain_text
 from core_architecture.plan.operators import Operator
 
 MAX_LENGTH = 2000
+MAX_DEPTH = 50
 _MATRICES = ("GAMMA", "SIGMA", "PARITY", "IMAGINARY")
 _MEND = (
     "Write operators such as `dbar g5 u` or `(u C g5 d) u`, with the flavours u, d, s, c and b, and the matrices "
@@ -69,12 +71,16 @@ def _parser() -> Lark:
 def _prepare(text: str) -> str:
     if len(text) > MAX_LENGTH:
         raise Refusal(f"An operator has {len(text)} characters.", f"Keep it within {MAX_LENGTH}.")
+    text = plain_text(text)
+    depth = max(itertools.accumulate((letter in "([") - (letter in ")]") for letter in text), default=0)
+    if depth > MAX_DEPTH:
+        raise Refusal(f"An operator has brackets nested {depth} deep.", f"Keep them within {MAX_DEPTH}.")
     # Written-out colour indices say nothing new when they stand in the epsilon tensor's own order.
     return re.sub(
         r"(?:epsilon|eps) ?[_^]?([a-z])([a-z])([a-z]) ?([(\[] ?[udscb])(?:\^T)?[_^]T?\1(?:\^?T)?"
         r"(.*?[udscb])[_^]\2( ?[)\]].*?[udscb])[_^]\3",
         r"\4\5\6",
-        plain_text(text),
+        text,
         flags=re.IGNORECASE,
     )
 

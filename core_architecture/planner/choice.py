@@ -1,11 +1,13 @@
 """Which planner reads a request. With `auto` and a key both do, and a difference in meaning needs a person."""
 
+import importlib
 from collections.abc import Callable
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from core_architecture.errors import LqcdError, Refusal
 from core_architecture.plan.model import Plan
-from core_architecture.planner import builtin
+from core_architecture.plan.request import is_request, read_request
 from core_architecture.planner.compare import meaning_diff, plan_diff, same_meaning
 from core_architecture.planner.context import Context
 
@@ -14,8 +16,11 @@ if TYPE_CHECKING:
 
 
 def make_plan(request: str, context: Context) -> Plan:
+    if is_request(request):
+        context.tell("Planner: none, since the request language is exact.")
+        return read_request(request, context.ensemble)
     return _choose(
-        context, lambda: builtin.plan_request(request, context.ensemble), lambda: _agent(context).solve(request)
+        context, lambda: _builtin().plan_request(request, context.ensemble), lambda: _agent(context).solve(request)
     )
 
 
@@ -23,11 +28,15 @@ def revise_plan(plan: Plan, feedback: str, context: Context) -> Plan:
     """Shows the change as a diff."""
     revised = _choose(
         context,
-        lambda: builtin.revise(plan, feedback, context.ensemble),
+        lambda: _builtin().revise(plan, feedback, context.ensemble),
         lambda: _agent(context).revise(plan, feedback),
     )
     context.tell(plan_diff(plan, revised) or "The plan is unchanged.")
     return revised
+
+
+def _builtin() -> ModuleType:
+    return importlib.import_module("core_architecture.planner.builtin")  # a request in the language never pays for it
 
 
 def _agent(context: Context) -> "Planner":

@@ -6,6 +6,12 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field
 
 from core_architecture.errors import Refusal
+from core_architecture.plan.clauses.common import COMMON, SUMS, common
+from core_architecture.plan.clauses.draft import Draft
+from core_architecture.plan.clauses.smearing import SMEARING, smearing
+from core_architecture.plan.clauses.source import SOURCE, placement
+from core_architecture.plan.clauses.values import label, quoted
+from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording, setting
 from core_architecture.plan.ends import Placement
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import Smearing
@@ -70,3 +76,44 @@ class Custom(Measurement):
         super().check(ensemble)
         if keyword.iskeyword(self.name):
             raise Refusal(f"A custom measurement can't be named `{self.name}`, a keyword of Python.", "Rename it.")
+
+
+def _expand(draft: Draft) -> list[Entry]:
+    keys = draft.given("description", "propagators", "observables", "per_time_slice", "gauge_invariant")
+    source = placement(draft) | {"smearing": smearing(draft, "source")}
+    return [common(draft, "custom", ["source", *["t"] * draft.has("per_time_slice")]) | keys | {"source": source}]
+
+
+WORDING = Wording(
+    [Head("custom description:TEXT", 'custom "The full definition, normalisation included."', _expand)],
+    [
+        Clause(
+            "propagators propagators:LABELS",
+            "propagators light, strange",
+            lambda m: m.propagators and f"propagators {', '.join(m.propagators)}",
+            lambda values: {"propagators": [name.lower() for name in values["propagators"]]},
+        ),
+        Clause(
+            "observables observables:LABELS",
+            'observables value, "its square"',
+            lambda m: f"observables {', '.join(map(label, m.observables))}",
+        ),
+        Clause(
+            "on each time-slice",
+            "on each time slice",
+            lambda m: m.per_time_slice and "on each time slice",
+            setting({"per_time_slice": True}),
+        ),
+        Clause(
+            "not gauge invariant",
+            "not gauge invariant",
+            lambda m: not m.gauge_invariant and "not gauge invariant",
+            setting({"gauge_invariant": False}),
+        ),
+        *SOURCE,
+        *SMEARING,
+        SUMS,
+        *COMMON,
+    ],
+    lambda m: f"custom {quoted(m.description)}",
+)

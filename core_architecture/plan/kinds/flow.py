@@ -6,9 +6,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, model_validator
 
+from core_architecture.plan.clauses.common import COMMON, common
+from core_architecture.plan.clauses.draft import Draft, Keys
+from core_architecture.plan.clauses.values import number, wholes
+from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording, setting
 from core_architecture.plan.identity import Identity
 from core_architecture.plan.measurement import Axes, Distinct, Measurement, one_to
 from core_architecture.plan.shape import Site
+
+_MAX_STEPS = 100_000
 
 
 class Flow(Measurement):
@@ -17,8 +23,8 @@ class Flow(Measurement):
     kind: Literal["flow"] = "flow"
     action: Literal["wilson", "symanzik"] = "wilson"
     step: float = Field(gt=0, le=0.2)
-    steps: int = Field(ge=0, le=100_000)
-    at: Annotated[list[NonNegativeInt], one_to(100_001), Distinct] | None = None
+    steps: int = Field(ge=0, le=_MAX_STEPS)
+    at: Annotated[list[NonNegativeInt], one_to(_MAX_STEPS + 1), Distinct] | None = None
     """The numbers of the steps after which to measure. The default is 0 to `steps`."""
     observables: Annotated[list[Literal["E", "E_spatial", "E_temporal", "Q"]], one_to(4), Distinct] = ["E", "Q"]
 
@@ -46,3 +52,67 @@ class Flow(Measurement):
         if max(self.measured_steps) > self.steps:
             raise ValueError("`at` lists a step past `steps`")
         return self
+
+
+def _expand(draft: Draft) -> list[Entry]:
+    step, when = draft.take("step", 0.01), draft.one_of("at", "times", "every")
+    if step <= 0:
+        raise draft.refusal("step", "The flow's step is not positive.", "Write `step 0.01`.")
+    at = [_steps_to(draft, "times", t, step) for t in draft.take("times")] if when == "times" else draft.take("at")
+    if draft.one_of("steps", "end") == "steps":
+        steps = draft.take("steps")
+    elif draft.has("end") or not at:
+        steps = _steps_to(draft, "end", draft.take("end", draft.take("usual end", 1)), step)
+    else:
+        steps = max(at)
+    if when == "every":
+        every = draft.take("every")
+        at = None if every == 1 else list(range(0, min(steps, _MAX_STEPS) + 1, every)) if every > 0 else []
+    observables = draft.take("observables", draft.take("usual observables", ["E", "Q"]))
+    entry = {"step": step, "steps": steps, "at": at, "observables": observables}
+    return [common(draft, "flow") | draft.given("action") | entry]
+
+
+def _steps_to(draft: Draft, key: str, time: float, step: float) -> int:
+    steps = time / step
+    if not 0 <= steps <= _MAX_STEPS + 0.5 or abs(steps - round(steps)) > 1e-6:
+        cause = f"At most {_MAX_STEPS:,} steps of {step:g} don't lead to t = {time:g}."
+        raise draft.refusal(key, cause, "Change the time, or add a clause such as `step 0.005`.")
+    return round(steps)
+
+
+def _observables(values: Keys) -> Keys:
+    return {"observables": [name.capitalize() for name in values["observables"]]}
+
+
+_LENGTH = "(steps:WHOLE steps [of step:NUMBER] | [up] to t end:NUMBER [in steps of step:NUMBER])"
+WORDING = Wording(
+    [
+        Head(f"(action:(wilson|symanzik) | gradient) flow [[,] {_LENGTH}]", "Wilson flow | Symanzik flow", _expand),
+        Head("topological charge", "topological charge", _expand, setting({"usual observables": ["Q"]})),
+        Head("flow scales", "flow scales", _expand, setting({"usual observables": ["E"], "usual end": 4})),
+    ],
+    [
+        Clause(
+            _LENGTH, "50 steps of 0.02 | to t = 1 in steps of 0.02", lambda m: f"{m.steps} steps of {number(m.step)}"
+        ),
+        Clause("([in] steps of | step [size]) step:NUMBER", "step 0.02"),
+        Clause("action:(wilson|symanzik) flow", "Symanzik flow"),
+        Clause("[at] flow times times:NUMBERS", "at flow times 0, 0.5"),
+        Clause("after steps at:WHOLES", "after steps 0, 10, 50", lambda m: m.at and f"after steps {wholes(m.at)}"),
+        Clause(
+            "[at] every [every:WHOLE] steps",
+            "every 10 steps",
+            lambda m: not m.at and "every step",
+            lambda v: {"every": 1} | v,
+        ),
+        Clause(
+            "observables observables:LABELS",
+            "observables E, E_spatial, E_temporal, Q",
+            lambda m: f"observables {', '.join(m.observables)}",
+            _observables,
+        ),
+        *COMMON,
+    ],
+    lambda m: f"{m.action.capitalize()} flow",
+)

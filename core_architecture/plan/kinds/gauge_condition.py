@@ -2,6 +2,10 @@
 
 from typing import Literal
 
+from core_architecture.errors import Refusal
+from core_architecture.plan.clauses.common import COMMON, GAUGE, common
+from core_architecture.plan.clauses.draft import Draft
+from core_architecture.plan.clauses.wording import Entry, Head, Wording
 from core_architecture.plan.fields import GaugeFixing
 from core_architecture.plan.measurement import Axes, Measurement
 from core_architecture.plan.shape import Site
@@ -20,3 +24,19 @@ class GaugeCondition(Measurement):
 
     def axes(self, dims: Site) -> Axes:
         return {"observable": ["functional", "theta"]}
+
+
+def _expand(draft: Draft) -> list[Entry]:
+    if not draft.has("gauge_fixing"):
+        raise Refusal("The line names no gauge.", "Add `Coulomb gauge` or `Landau gauge`.")
+    return [common(draft, f"{draft.take('gauge_fixing')['gauge']}_gauge")]
+
+
+WORDING = Wording(
+    [
+        Head(f"fix to {GAUGE}", "fix to Landau gauge", _expand, lambda values: {"gauge_fixing": values}),
+        Head("gauge condition", "gauge condition", _expand),
+    ],
+    COMMON,
+    lambda m: "gauge condition",
+)

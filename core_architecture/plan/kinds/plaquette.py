@@ -2,6 +2,10 @@
 
 from typing import Any, Literal
 
+from core_architecture.plan.clauses.common import COMMON, common
+from core_architecture.plan.clauses.draft import Draft
+from core_architecture.plan.clauses.links import LINK_SMEARING, links_of
+from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording
 from core_architecture.plan.fields import LinkSmearing
 from core_architecture.plan.identity import Identity, identity_of
 from core_architecture.plan.measurement import Measurement
@@ -22,3 +26,19 @@ class Plaquette(Measurement):
 
     def parameters(self) -> dict[str, Any]:
         return {"planes": self.planes}
+
+
+def _expand(draft: Draft) -> list[Entry]:
+    planes = draft.take("planes", "all")
+    return [common(draft, f"plaquette_{planes}".removesuffix("_all")) | {"planes": planes, "links": links_of(draft)}]
+
+
+WORDING = Wording(
+    [Head("plaquette", "plaquette", _expand)],
+    [
+        Clause("planes:(all|spatial|temporal) planes", "spatial planes", lambda m: f"{m.planes} planes"),
+        LINK_SMEARING,
+        *COMMON,
+    ],
+    lambda m: "plaquette",
+)

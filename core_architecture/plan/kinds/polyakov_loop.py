@@ -2,6 +2,10 @@
 
 from typing import Literal
 
+from core_architecture.plan.clauses.common import COMMON, common
+from core_architecture.plan.clauses.draft import Draft
+from core_architecture.plan.clauses.links import LINK_SMEARING, links_of
+from core_architecture.plan.clauses.wording import Entry, Head, Wording
 from core_architecture.plan.fields import LinkSmearing
 from core_architecture.plan.identity import Identity, identity_of
 from core_architecture.plan.measurement import Measurement
@@ -19,3 +23,12 @@ class PolyakovLoop(Measurement):
 
     def identity(self) -> Identity:
         return super().identity() | {"links": identity_of(self.links)}
+
+
+def _expand(draft: Draft) -> list[Entry]:
+    return [common(draft, "polyakov_loop") | {"links": links_of(draft)}]
+
+
+WORDING = Wording(
+    [Head("Polyakov loop", "Polyakov loop", _expand)], [LINK_SMEARING, *COMMON], lambda m: "Polyakov loop"
+)

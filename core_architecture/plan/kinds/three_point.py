@@ -7,6 +7,21 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import PositiveInt, ValidationInfo, field_validator
 
+from core_architecture.errors import Refusal
+from core_architecture.plan.clauses.correlator import (
+    BETWEEN,
+    NORMALISED,
+    OF,
+    correlator_clauses,
+    subjects,
+    write_subjects,
+)
+from core_architecture.plan.clauses.draft import Keys
+from core_architecture.plan.clauses.momenta import momenta_form, read_momenta, write_momenta
+from core_architecture.plan.clauses.spin import GAMMAS, read_gammas
+from core_architecture.plan.clauses.states import operator
+from core_architecture.plan.clauses.values import counted, wholes
+from core_architecture.plan.clauses.wording import Clause, Head, Wording
 from core_architecture.plan.correlator import AT_REST, Correlator, Momenta, check_times
 from core_architecture.plan.ends import OperatorText
 from core_architecture.plan.ensemble import Ensemble
@@ -14,6 +29,8 @@ from core_architecture.plan.identity import Identity, operator_identity
 from core_architecture.plan.language import parse_operator
 from core_architecture.plan.measurement import Axes, Distinct, one_to
 from core_architecture.plan.operators import Bilinear
+from core_architecture.plan.quantities import three_point as quantities
+from core_architecture.plan.quantities.matrix_elements import FLAVOURS, STRUCTURES
 from core_architecture.plan.shape import Site
 
 _MAX_LISTED = 6
@@ -77,3 +94,96 @@ class ThreePoint(Correlator):
                 if given.data.get("line") and not term.factors[0].displaced:
                     raise ValueError(f"with `line`, each term of the current `{text}` needs a W")
         return currents
+
+
+def _currents(values: Keys) -> Keys:
+    currents = list(map(operator, values["currents"]))
+    if any(len(term.fields) > 2 for text in currents for term in parse_operator(text).terms):
+        raise Refusal("A current of more than two quark fields is not built.", "Write a sum of bilinears.")
+    return {"currents": currents}
+
+
+def _named_current(values: Keys) -> Keys:
+    flavours = {"flavours": [values["flavour"]]} if "flavour" in values else {}
+    return flavours | {"structure": values.get("structure", "vector")}
+
+
+def _flavours(values: Keys) -> Keys:
+    flavours = [name.lower() for name in values["flavours"]]
+    if not set(flavours) <= set(FLAVOURS):
+        raise Refusal("That is no flavour of a current.", f"The choices are: {', '.join(FLAVOURS)}.")
+    return {"flavours": flavours}
+
+
+_STRUCTURE = f"structure:({'|'.join(STRUCTURES)})"
+WORDING = Wording(
+    [
+        Head(
+            f"three-point [function] {BETWEEN}",
+            "three-point of proton | three-point from D0 to K-",
+            quantities.three_point,
+            subjects,
+        ),
+        Head(
+            f"[charge:(vector|axial|scalar|tensor)] charge {OF}",
+            "axial charge of proton | charges of proton",
+            quantities.charges,
+            subjects,
+        ),
+        Head(
+            f"Ward identity {OF}",
+            "Ward identity of pion",
+            quantities.charges,
+            lambda v: subjects(v | {"charge": "conserved"}),
+        ),
+        Head(
+            f"[{_STRUCTURE} | electromagnetic] form-factors {BETWEEN}",
+            "form factors of pion | axial form factors of proton | form factors from D to K",
+            quantities.form_factor,
+            subjects,
+        ),
+        Head(
+            f"[polarised:(unpolarised|helicity|transversity)] ([quasi-] distribution:(PDF|GPD|TMD)) {OF}",
+            "quasi-PDF of pion | helicity quasi-PDF of proton | transversity GPD of proton | TMD of pion",
+            quantities.distribution,
+            subjects,
+        ),
+    ],
+    [
+        Clause(
+            "currents currents:OPERATORS",
+            "currents ubar gt u, ubar gz g5 u - dbar gz g5 d, ubar Vt u",
+            lambda m: f"{counted('current', 'currents', m.currents)} {', '.join(m.currents)}",
+            _currents,
+        ),
+        Clause(
+            f"([flavour:({'|'.join(FLAVOURS)})] {_STRUCTURE} | flavour:electromagnetic) current",
+            "isovector axial current | electromagnetic current | conserved current",
+            sets=_named_current,
+        ),
+        Clause("flavours flavours:LABELS", "flavours u, d, isoscalar", sets=_flavours),
+        Clause(GAMMAS, "gammas gt, gz g5 | all 16 gammas", sets=lambda values: {"gammas": read_gammas(values)}),
+        Clause("components components:AXES", "components z, t"),
+        Clause("(t_seq|t_sep) t_seq:WHOLES", "t_seq 8, 10, 12", lambda m: f"t_seq {wholes(m.t_seq)}"),
+        Clause(
+            momenta_form("[momentum] transfer", "q"),
+            "transfers (0,0,0), (0,0,1) | transfers with q^2 <= 2",
+            lambda m: write_momenta("transfer", "transfers", "q", m.transfers),
+            lambda values: {"transfers": read_momenta(values)},
+        ),
+        Clause(
+            "source (momentum listed:MOMENTA | at rest)",
+            "source momentum (0,0,1)",
+            sets=lambda values: {"source momenta": values.get("listed", [AT_REST])},
+        ),
+        *correlator_clauses("tau"),
+        NORMALISED,
+        Clause(
+            "without [its] two-point functions",
+            "without its two-point functions",
+            lambda m: any(parse_operator(text).conserved for text in m.currents) and "without its two-point functions",
+            lambda values: {"normalised": False},
+        ),
+    ],
+    lambda m: f"three-point {write_subjects(m)}",
+)

@@ -2,8 +2,22 @@
 
 from typing import ClassVar, Literal
 
+from core_architecture.plan.clauses.correlator import (
+    BETWEEN,
+    NORMALISED,
+    OF,
+    correlator_clauses,
+    subjects,
+    write_subjects,
+)
+from core_architecture.plan.clauses.draft import Keys
+from core_architecture.plan.clauses.smearing import ENDS
+from core_architecture.plan.clauses.spin import GAMMAS, read_gammas
+from core_architecture.plan.clauses.states import operator
+from core_architecture.plan.clauses.wording import Clause, Head, Wording
 from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.measurement import Axes
+from core_architecture.plan.quantities import two_point as quantities
 from core_architecture.plan.shape import Site
 
 
@@ -28,3 +42,40 @@ class TwoPoint(Correlator):
             **self.path_axes(),
             "t": list(range(dims[3])),
         }
+
+
+def _gammas(values: Keys) -> Keys:
+    return {f"{end}.gammas": read_gammas(values) for end in ENDS if values.get("end", end) == end}
+
+
+def _sink_current(values: Keys) -> Keys:
+    return {"sink.operators": list(map(operator, values["currents"])), "measured": True}
+
+
+WORDING = Wording(
+    [
+        Head(
+            f"two-point [function] {BETWEEN}",
+            "two-point of pion | two-point from dbar g5 u to dbar gt g5 u",
+            quantities.two_point,
+            subjects,
+        ),
+        Head(f"mass {OF}", "mass of proton", quantities.two_point, subjects),
+        Head(f"dispersion relation {OF}", "dispersion relation of pion", quantities.dispersion_relation, subjects),
+        Head(f"decay constant {OF}", "decay constant of D_s", quantities.decay_constant, subjects),
+        Head(f"PCAC mass [{OF}]", "PCAC mass of pion", quantities.pcac_mass, lambda v: subjects({"of": ["pion"]} | v)),
+        Head(
+            f"(distribution amplitude | staple:TMD wave-function) {OF}",
+            "distribution amplitude of pion | TMD wave function of pion",
+            quantities.distribution_amplitude,
+            subjects,
+        ),
+    ],
+    [
+        Clause(f"[end:(source|sink)] {GAMMAS}", "sink gammas g5, gt g5 | all 16 gammas", sets=_gammas),
+        Clause("sink current currents:OPERATORS", "sink current dbar gt g5 u", sets=_sink_current),
+        *correlator_clauses("t"),
+        NORMALISED,
+    ],
+    lambda m: f"two-point {write_subjects(m)}",
+)

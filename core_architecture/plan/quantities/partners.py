@@ -1,0 +1,47 @@
+"""The local two-point functions that normalise a matrix element."""
+
+import numpy as np
+
+from core_architecture.plan.clauses.states import name_of
+from core_architecture.plan.clauses.wording import Entry
+from core_architecture.plan.correlator import AT_REST
+from core_architecture.plan.ends import SHAPES
+from core_architecture.plan.gamma import P_PLUS
+from core_architecture.plan.language import parse_spin
+
+
+def partners(entry: Entry) -> list[Entry]:
+    """Equal ends need their own correlator. Unequal ends need one each, dressed on both sides as that end is."""
+    source, sink = entry["source"], entry["sink"]
+    momenta, transfers = entry["momenta"], entry.get("transfers", [AT_REST])
+    starts = [tuple(a - b for a, b in zip(p, q, strict=True)) for p in momenta for q in transfers]
+    same_state = "currents" not in entry or source["operators"] == sink["operators"]
+    wanted = [(source, sink, momenta)] if same_state and AT_REST in transfers else []
+    if not same_state or transfers != [AT_REST]:
+        for side, at in zip((source, sink), (starts, momenta), strict=True):
+            if possible := [p for p in at if SHAPES[side["shape"]].local or tuple(p) == AT_REST]:
+                wanted.append((side, side, possible))
+    # A projector meets the source on its left and the sink on its right.
+    projectors = [parse_spin(text) for text in entry.get("projectors", [])]
+    parities = dict.fromkeys("P-" if np.allclose(m, 0) else "P+" for p in projectors for m in (P_PLUS @ p, p @ P_PLUS))
+    found: dict[str, Entry] = {}
+    for start, end, at in wanted:
+        operators = start["operators"]
+        # A wall can't stand where a point source does.
+        fits = SHAPES[start["shape"]].local or start["shape"] == source["shape"]
+        placement = ("positions", "shift_seed") if fits else ("shift_seed",)
+        partner = {
+            "name": f"{name_of(operators)}_2pt",
+            "kind": "two_point",
+            "auxiliary": True,
+            "source": {key: source[key] for key in placement if key in source}
+            | {"operators": operators, "shape": start["shape"], "smearing": start.get("smearing")},
+            "sink": {"operators": operators, "shape": end["shape"], "smearing": end.get("smearing")},
+            "projectors": list(parities) or None,
+            "spin": entry.get("spin"),
+            "gauge_fixing": entry["gauge_fixing"],
+            "reduce": {axis: how for axis, how in entry["reduce"].items() if axis == "source"},
+        }
+        merged = found.setdefault(str(partner), partner | {"momenta": []})
+        merged["momenta"] = list(dict.fromkeys([*merged["momenta"], *at]))
+    return list(found.values())

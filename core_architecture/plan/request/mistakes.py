@@ -1,0 +1,86 @@
+"""Why a head or a clause can't be read: it names a method that is not built, or it is near one that we have."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+from core_architecture.errors import Refusal
+from core_architecture.plan.clauses.draft import Piece
+from core_architecture.plan.request.grammar import FORMS, HEAD, SETTING, WORDINGS, match
+from core_architecture.plan.request.text import plain
+
+UNBUILT_HEADS = {
+    r"feynman\W*hellmann (of|from)": ("the Feynman-Hellmann method", "three-point of proton; current ...; t_seq 8"),
+    r"quark\W*loops? of": ("a quark loop", 'custom "..."; propagators light'),
+    r"vert(ex|ices) of": ("a vertex function", "three-point of pion; current ...; t_seq 8"),
+    r"momentum\W*propagators? of": ("a momentum propagator", 'custom "..."; propagators light; Landau gauge'),
+    r"gluon\W*operator": ("a gluon operator", 'custom "..."; on each time slice'),
+    r"renormali[sz]ation\W*constant": ("RI/MOM renormalisation", "vector charge of pion"),
+    r"spectr(um|a) of": ("the head `spectrum`", "two-point of dbar g5 u, dbar gt g5 u; matrix"),
+    r"phase\W*shifts? of": ("a phase shift", "two-point of pipi"),
+}
+_UNBUILT_CLAUSES = {
+    r"\bnoise|stochastic": ("a noise source", "8 random sources"),
+    r"\bdilut": ("dilution", "wall source at t = 0"),
+    r"\bhits?\b": ("a noise source with hits", "8 random sources"),
+    r"distillation": ("distillation", "Gaussian smearing of width 2 with 20 steps"),
+    r"\btwist": ("a twisted boundary", "momentum (0,0,1)"),
+    r"quark moment": ("a wall with quark momenta", "boost (0,0,1)"),
+    r"four\W*moment": ("a momentum source", "momentum (0,0,1)"),
+    r"^separations? ?=? ?\(": ("a pair of currents with a separation", "lines 0, +z"),
+    r"^currents?\W*\([^()]*bar[^()]*\) ?\([^()]*bar": ("a four-quark current", "current ubar gt u"),
+    r"bar\b.*\bD_?[xyzti1-4]\b": ("a covariant derivative", "lines +z, -z"),
+    r"\] ?\([-+\d, ]+\)": ("a hadron with its own momentum", "two-point of (dbar g5 u)(dbar g5 u)"),
+    r"^on each time\W*slice": ("a result on each time slice of this measurement", 'custom "..."; on each time slice'),
+    r"^fit\b|^\d+ ?states?$|correlated fit|^without config": ("steering the analysis from a request", "analyze --help"),
+    r"sloppy|all\W*mode": ("all-mode averaging", "8 random sources"),
+    r"disconnected": ("a disconnected diagram", "three-point of proton; isovector axial current; t_seq 8"),
+    r"jacobi": ("Jacobi smearing", "Gaussian smearing of width 2 with 20 steps"),
+    r"\b(fm|[mg]ev)\b": ("giving a value in physical units", "t_seq 8"),
+}
+
+
+def unbuilt(piece: Piece) -> Refusal | None:
+    text = plain(piece.text[:300])
+    for pattern, (method, nearest) in (UNBUILT_HEADS | _UNBUILT_CLAUSES).items():
+        if re.search(pattern, text, re.IGNORECASE):
+            return piece.refusal(f"{piece.quoted}: {method} is not built.", f"The nearest that we have is `{nearest}`.")
+    return None
+
+
+def unreadable(piece: Piece, kinds: Iterable[str], subject: str) -> Refusal:
+    """`subject` is what should take the clause."""
+    if refusal := unbuilt(piece):
+        return refusal
+    text, starts = plain(piece.text), [*kinds, SETTING]
+    owners = [wording.heads[0].examples[0] for kind, wording in WORDINGS.items() if match(text, kind)]
+    if owners:
+        cause = f"{piece.quoted} does not apply to {subject}."
+        mend = f"It is a clause of lines such as `{owners[0]}`."
+    elif match(text, HEAD):
+        cause, mend = f"{piece.quoted} is a head.", "Start a new line for each measurement."
+    else:
+        cause, mend = f"can't read {piece.quoted}.", "A `;` stands between clauses, and docs/requests.md lists them."
+    return piece.refusal(cause, f"The nearest clause is `{_nearest(text, starts)}`. {mend}")
+
+
+def headless(piece: Piece, name: str | None) -> Refusal:
+    if refusal := unbuilt(piece):
+        return refusal
+    text = plain(piece.text)
+    is_clause = any(match(text, start) for start in FORMS if start != HEAD)
+    mend = "Put `all:` before clauses that hold for every line." if is_clause else "A `;` stands before each clause."
+    mend += f" If this is prose, leave out the colon of `{name}:`, which names a measurement." * bool(name)
+    return piece.refusal(f"{piece.quoted} is no head.", f"The nearest head is `{_nearest(text, [HEAD])}`. {mend}")
+
+
+def _nearest(text: str, starts: list[str]) -> str:
+    def letters(words: str) -> str:
+        return re.sub(r"[^a-z]", "", words[:80].lower())
+
+    def likeness(example: str) -> float:
+        typed, known = letters(text), letters(example)
+        whole = difflib.SequenceMatcher(None, typed, known).ratio()
+        return whole + difflib.SequenceMatcher(None, typed[:10], known[:10]).ratio()
+
+    return max((example for start in starts for form in FORMS[start] for example in form.examples), key=likeness)

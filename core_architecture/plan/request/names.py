@@ -1,0 +1,45 @@
+"""The measurements of all lines in one list, with distinct names and no needless repetition."""
+
+import itertools
+from dataclasses import dataclass
+
+from core_architecture.errors import Refusal
+from core_architecture.plan.clauses.draft import Piece
+from core_architecture.plan.fingerprint import meaning
+from core_architecture.plan.measurement import Measurement
+
+MAX_MEASUREMENTS = 256
+
+
+@dataclass(frozen=True)
+class Made:
+    measurement: Measurement
+    head: Piece
+    has_name: bool
+    """Whether its line gives it one."""
+    added: bool
+    """Whether its line needs it, and does not ask for it."""
+
+
+def named(made: list[Made]) -> list[Measurement]:
+    """Those that were added come last. One with no name of its own is left out if another gives its numbers."""
+    names: set[str] = set()
+    for one in made:
+        if one.has_name and one.measurement.name in names:
+            raise one.head.refusal(f"two measurements are named `{one.measurement.name}`.", "Rename one.")
+        names |= {one.measurement.name} if one.has_name else set()
+    known = {meaning(one.measurement) for one in made if one.has_name}
+    measurements = []
+    for one in sorted(made, key=lambda one: one.added):
+        m = one.measurement
+        if one.has_name:
+            measurements.append(m)
+        elif meaning(m) not in known:
+            known.add(meaning(m))
+            choices = itertools.chain([m.name], (f"{m.name}_{n}" for n in itertools.count(2)))
+            name = next(choice for choice in choices if choice not in names)
+            names.add(name)
+            measurements.append(m.model_copy(update={"name": name}))
+    if len(measurements) > MAX_MEASUREMENTS:
+        raise Refusal(f"The request has more than {MAX_MEASUREMENTS} measurements.", "Split it into several runs.")
+    return measurements

@@ -1,0 +1,35 @@
+"""Which texts are in the language. The others are prose."""
+
+import re
+
+from core_architecture.errors import Refusal
+from core_architecture.plan.request.grammar import HEAD, match, parse
+from core_architecture.plan.request.mistakes import UNBUILT_HEADS
+from core_architecture.plan.request.text import Line, lines_of, plain
+
+
+def is_request(text: str) -> bool:
+    """Whether it parses, or has a `name:` or a head with a `;` on any line, and so must never be read as prose."""
+    lines = lines_of(text)
+    if any(line.name or line.shared for line in lines):
+        return True
+    if any(line.parted and _has_head(line) for line in lines):
+        return True
+    return bool(lines) and all(map(_is_bare_head, lines))
+
+
+def _has_head(line: Line) -> bool:
+    text = plain(line.pieces[0].text)
+    return _is_unbuilt(text) or match(text, HEAD) is not None
+
+
+def _is_bare_head(line: Line) -> bool:
+    text = plain(line.pieces[0].text)
+    try:
+        return not line.parted and parse(text, HEAD) is not None
+    except Refusal:
+        return False  # `two-point of a pion at rest` is prose
+
+
+def _is_unbuilt(text: str) -> bool:
+    return any(re.match(pattern, text, re.IGNORECASE) for pattern in UNBUILT_HEADS)

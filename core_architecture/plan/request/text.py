@@ -1,0 +1,62 @@
+"""A request cut into lines, and each line into its name, head and clauses."""
+
+import re
+from dataclasses import dataclass
+
+from core_architecture.errors import Refusal
+from core_architecture.plan.clauses.draft import Piece
+from core_architecture.plan.clauses.values import QUOTED
+from core_architecture.plan.notation import plain_text
+
+MAX_CHARACTERS = 300_000
+MAX_CLAUSES = 100
+_QUOTED = f"{QUOTED}|\u201c[^\u201c\u201d]*\u201d"
+_PIECE = re.compile(rf"(?:\\.|{_QUOTED}|[^;\uff1b#])*")
+_NAME = re.compile(r'[\s\ufeff]*("[A-Za-z]\w*"|[A-Za-z]\w*)\s*[:\uff1a]', re.ASCII)
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    name: str | None
+    shared: bool
+    """Whether it starts with `all:`. A measurement of that name has it in quotes."""
+    pieces: list[Piece]
+    parted: bool
+    """Whether it has a `;`."""
+    comment: str
+
+
+def lines_of(text: str) -> list[Line]:
+    """Those that hold more than a comment."""
+    if len(text) > MAX_CHARACTERS:
+        raise Refusal(
+            f"The request has {len(text):,} characters.", f"Keep it within {MAX_CHARACTERS:,}, or use --plan."
+        )
+    lines = [_line(row, number) for number, row in enumerate(rows_of(text), 1) if row]
+    return [line for line in lines if line.pieces or line.name or line.shared]
+
+
+def rows_of(text: str) -> list[str]:
+    return re.split("\r\n|[\r\n]", text.removeprefix("\ufeff"))
+
+
+def _line(row: str, number: int) -> Line:
+    named = _NAME.match(row)
+    shared = bool(named and named[1].lower() == "all")
+    start, pieces, count = named.end() if named else 0, [], 0
+    while True:
+        text = _PIECE.match(row, start)[0]  # type: ignore[index]
+        if text.strip(" \t\xa0\ufeff\u200b"):
+            pieces.append(Piece(text.strip(), number, start + len(text) - len(text.lstrip()) + 1))
+        start, count = start + len(text) + 1, count + 1
+        if row[start - 1 : start] in ("", "#"):
+            name = named[1].strip('"') if named and not shared else None
+            return Line(number, name, shared, pieces, count > 1, row[start - 1 :])
+
+
+def plain(text: str) -> str:
+    """Without Unicode and LaTeX, but for what is quoted."""
+    parts = re.split(f"({_QUOTED})", text)
+    words = [f'"{part[1:-1]}"' if at % 2 else plain_text(part) for at, part in enumerate(parts)]
+    return " ".join(filter(None, words))

@@ -1,0 +1,141 @@
+"""Any plan: every kind and every key, with no regard for cost or for the lattice."""
+
+from hypothesis import strategies as st
+
+from core_architecture.plan.model import Plan
+
+MESONS = ["dbar g5 u", "sbar gt g5 u", "cbar c", "bbar s", "(ubar g5 u - dbar g5 d) / sqrt(2)", "dbar sigma_x,y u"]
+BARYONS = ["(u C g5 d) u", "(u C d) g5 s", "(p C g5 n) n where p = (u C g5 P+ d) P+ u, n = (d C g5 P+ u) P+ d"]
+CURRENTS = ["ubar gt u", "-ubar gz g5 u + 2/3 dbar gz g5 d", "sbar (1 - g5) c", "ubar Vt u"]
+PROJECTORS = ["P+", "P-", "-P+ i g5 gz", "(1 + gt)/2 gx", "1"]
+FIELDS = ["u", "d", "s", "ubar", "dbar", "cbar"]
+
+
+def some(elements, most=3):
+    elements = st.sampled_from(elements) if isinstance(elements, list) else elements
+    return st.lists(elements, min_size=1, max_size=most, unique=True)
+
+
+def keys(required=None, **optional):
+    return st.fixed_dictionaries(required or {}, optional=optional)
+
+
+def one(*choices):
+    return st.sampled_from(choices)
+
+
+def numbers(least, most):
+    spans = st.builds(lambda a, n, step: list(range(a, a + n * step, step)), st.integers(least, 5), one(4, 6), one(1, 3))
+    return some(st.integers(least, most), 5) | spans
+
+
+weight, seed = st.floats(0, 1), st.integers(-(2**64), 2**64)
+text = st.text(min_size=1, max_size=12) | one('a "b"; # c', "\\bar u\\", "all", "and", "x, y", "\\u0041\n“z”")
+site = st.tuples(*[st.integers(0, 40)] * 4)
+boost = st.tuples(*[st.floats(-3, 3)] * 3)
+momenta = some(st.tuples(*[st.integers(-2, 2)] * 3)) | st.just(
+    [(0, 0, 0), (-1, 0, 0), (0, -1, 0), (0, 0, -1), (0, 0, 1), (0, 1, 0), (1, 0, 0)]
+)
+stepped = {"steps": st.integers(1, 1000), "directions": one("all", "spatial")}
+links = st.one_of(
+    keys({"kind": one("stout"), "rho": weight}, **stepped),
+    keys({"kind": one("ape"), "alpha": weight}, **stepped),
+    keys({"kind": one("hyp")}, alpha1=weight, alpha2=weight, alpha3=weight, **stepped),
+)
+smearing = keys(
+    {"width": st.floats(1e-9, 1000), "steps": st.integers(1, 2000)},
+    boost=boost,
+    boosts=st.dictionaries(one(*FIELDS), boost, max_size=2),
+    links=links,
+)
+gauge = keys({"gauge": one("coulomb", "landau")}, tolerance=st.floats(1e-20, 0.5), max_steps=st.integers(1, 10**7))
+positions = st.one_of(
+    some(site),
+    numbers(0, 30).map(lambda times: [(0, 0, 0, t) for t in times]),
+    keys({"grid": st.tuples(*[st.integers(1, 4)] * 4)}, origin=site),
+    keys({"random": st.integers(1, 4096)}, seed=seed),
+)
+placement = keys(shape=one("point", "wall"), positions=positions, shift_seed=seed, smearing=smearing)
+paths = some(["0", "+z", "-2z", "+3t", "+2x +3z -2x", "-y -x"]) | numbers(-3, 9).map(lambda ns: [f"{n}z" for n in ns])
+line = keys({"paths": paths}, links=links) | keys({"paths": paths, "unit": st.just(True)})
+
+
+def sums(*axes):
+    return st.dictionaries(one(*axes), one("sum", "mean"), max_size=3)
+
+
+@st.composite
+def correlators(draw, inserted):
+    family = draw(one(MESONS, MESONS, BARYONS, ["dbar gi u", "sbar gi gt u"], ["(u C gi u) u", "(s C gi s) s"]))
+    sources = draw(some(family))
+    sinks = draw(st.just(sources) | some(family))
+    entry = draw(keys(times=numbers(0, 60), pairs=one("diagonal", "matrix")))
+    entry |= {"pairs": "matrix"} if len(sources) != len(sinks) else {}
+    entry["source"] = draw(placement) | {"operators": sources}
+    same = {key: value for key, value in entry["source"].items() if key == "smearing"}
+    entry["sink"] = draw(st.just(same) | keys(shape=one("point", "wall"), smearing=smearing)) | {"operators": sinks}
+    local = entry["sink"].get("shape") != "wall"
+    axes = ["source", "sink_operator", "p", *(["t_seq", "current", "q", "tau"] if inserted else ["t"])]
+    axes += ["source_operator"] * (entry.get("pairs") == "matrix")
+    if local:
+        entry |= draw(keys(momenta=momenta))
+    if " C " in family[0]:
+        entry |= draw(keys(projectors=some(PROJECTORS), **({"spin": one("1/2", "3/2")} if "gi" in family[0] else {})))
+        axes.append("projector")
+    if inserted:
+        entry |= draw(keys({"currents": some(CURRENTS), "t_seq": numbers(1, 30)}, transfers=momenta))
+    if (inserted or (local and family is MESONS)) and draw(st.booleans()):
+        entry["line"] = draw(line)
+        axes.append("displacement")
+        if inserted:
+            entry["currents"] = ["ubar gt W u", "ubar W u - dbar W d"]
+        else:
+            entry["sink"]["operators"] = ["dbar g5 W u", "(dbar W u)(sbar g5 u)", "cbar W c"][: len(sinks)]
+    return entry | draw(keys(reduce=sums(*axes)))
+
+
+@st.composite
+def flows(draw):
+    observables = some(["E", "E_spatial", "E_temporal", "Q"])
+    entry = draw(keys(action=one("wilson", "symanzik"), at=numbers(0, 30), observables=observables))
+    return entry | {"step": draw(st.floats(1e-9, 0.2)), "steps": draw(st.integers(max(entry.get("at", [0])), 200))}
+
+
+KINDS = {
+    "two_point": correlators(inserted=False),
+    "three_point": correlators(inserted=True),
+    "plaquette": keys(planes=one("all", "spatial", "temporal"), links=links),
+    "polyakov_loop": keys(links=links),
+    "gauge_condition": keys({"gauge_fixing": gauge}),
+    "flow": flows(),
+    "wilson_loop": keys(
+        {"R": numbers(1, 512), "T": numbers(1, 512)},
+        planes=some(["xy", "zx", "xt", "zt"]),
+        links=links,
+        reduce=sums("R", "T"),
+    ),
+    "custom": keys(
+        {"description": text},
+        source=placement,
+        propagators=some(["light", "strange", "bottom"]),
+        observables=some(text),
+        per_time_slice=st.booleans(),
+        gauge_invariant=st.booleans(),
+        reduce=sums("source"),
+    ),
+}
+quark = {"csw": st.floats(0, 3), "tolerance": st.floats(1e-15, 1e-3), "tuned": st.booleans()}
+quarks = keys(mass=st.floats(-3, 9), **quark) | keys({"kappa": st.floats(0.01, 1)}, **quark)
+
+
+@st.composite
+def plans(draw, kind):
+    names = draw(some(["a", "A", "all", "ALL", "pion_2", "t_seq", "x" * 60], most=2))
+    shared = keys({"kind": st.just(kind)}, auxiliary=st.booleans(), gauge_fixing=gauge)
+    measurements = [{"name": name} | draw(shared) | draw(KINDS[kind]) for name in names]
+    settings = keys(
+        ensemble=one("C24P29", "a b.yaml"),
+        configs=one("100:500:50", "b_10:b_50:10, 7", "1 2", "a.1,a.2"),
+        quarks=st.dictionaries(one("light", "strange", "charm", "bottom"), quarks, max_size=2),
+    )
+    return Plan.model_validate({"measurements": measurements} | draw(settings))

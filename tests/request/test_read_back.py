@@ -1,0 +1,43 @@
+"""Every plan prints as a text that reads back as that plan."""
+
+
+import pytest
+from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import strategies as st
+
+from core_architecture.plan.fingerprint import meaning
+from core_architecture.plan.request import is_request, read_request, write_request
+from core_architecture.plan.request.grammar import FORMS, parse
+from tests.request.plans import KINDS, plans
+from tests.verify.golden import TASKS, golden_plan
+
+
+def essence(plan):
+    return [(m.name, m.auxiliary, meaning(m)) for m in plan.measurements], plan.ensemble, plan.configs, plan.quarks
+
+
+def assert_reads_back(plan):
+    text = write_request(plan)
+    assert is_request(text)
+    again = read_request(text)
+    assert essence(again) == essence(plan)
+    assert write_request(again).count(";") == text.count(";")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@seed(12)
+@settings(max_examples=25, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_any_plan_reads_back(kind, data):
+    assert_reads_back(data.draw(plans(kind)))
+
+
+@pytest.mark.parametrize("start", FORMS)
+def test_each_example_is_read_by_its_own_form(start):
+    for form in FORMS[start]:
+        assert [example for example in form.examples if (parse(example, start) or [None])[0] is not form] == []
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_the_plan_of_each_golden_task_reads_back(name):
+    assert_reads_back(golden_plan(name))
