@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import h5py
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from core_architecture.bench.scoring import compare
 from core_architecture.bench.summary import interval
+from core_architecture.runtime.results import Results, read_results, write_results
 from tests.cli.command import lqcd, succeed
 
 ANSWER = np.array([[1 + 0.5j, 1e-3j, -1e-30], [2, 3 - 1j, 1e-12 + 1e-12j]])
@@ -58,11 +60,9 @@ def test_one_entry_past_the_tolerance_is_never_exact(row, column, size, angle):
 
 def rewrite(change):
     def spoil(path):
-        with h5py.File(path, "r+") as file:
-            (group,) = file.values()
-            corr, attrs = change(group["corr"][()]), {"axes": group["corr"].attrs["axes"]}
-            del group["corr"]
-            group.create_dataset("corr", data=corr).attrs.update(attrs)
+        results = read_results(path)
+        changed = {name: replace(stored, corr=change(stored.corr)) for name, stored in results.measurements.items()}
+        write_results(path, Results(results.attrs | {"versions": "{}"}, changed))
 
     return spoil
 
