@@ -101,6 +101,7 @@ _SIGNS = [
     ),
 ]
 _PROGRAM_SIGNS = [
+    (r"lqcd: error: first source", "The program's numbers are not the compiler's", "Mend the code in job/."),
     (r"lqcd: error: rehearsal", "The rehearsal gave other numbers on this engine", "Don't use this engine's results."),
     (r"^\w+(\.\w+)*(Error|Exception)\b|^lqcd: error: ", "The program failed", "The log has the details."),
 ]

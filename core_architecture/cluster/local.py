@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from core_architecture.cluster.diagnosis import plain
 from core_architecture.cluster.environment import clean_environment
+from core_architecture.cluster.first_source import compare_first_source
 from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.selection import require_gauge_files
 from core_architecture.cluster.shell import after_setup
@@ -84,14 +85,21 @@ def run_local(
     if not todo:
         return
     check_size(program, cluster, len(todo))
-    command, environment = local_command(run.job.resolve() / run.main_file.name, cluster)
-    command += todo if now.purged else []
-    ensemble, results = program.ensemble, run.results.resolve()
+    files = [program.ensemble.gauge_path(config) for config in now.configs]
+
+    def start(main: Path, arguments: list[str], scratch: Path) -> tuple[list[str], dict[str, str]]:
+        command, environment = local_command(main, cluster)
+        command += arguments
+        if wrap:
+            command = wrap(command, scratch, readable=files, seconds=OVERRUN * 60 * cluster.max_local_minutes)
+        return command, environment
+
+    results = run.results.resolve()
+    command, environment = start(run.job.resolve() / run.main_file.name, todo if now.purged else [], results)
+    if not seen.busy():
+        compare_first_source(run, todo, start, say)
     with writing(results):
         results.mkdir(exist_ok=True)
-    if wrap:
-        files = [ensemble.gauge_path(config) for config in now.configs]
-        command = wrap(command, results, readable=files, seconds=OVERRUN * 60 * cluster.max_local_minutes)
     entry = None if seen.busy() else ledger.claim(run, seen.last, "local", {"tasks": ledger.task_lines([todo])})
     if entry is None:
         raise seen.trouble or Refusal("This run is already under way.", "Follow it with `status`, or `cancel` it.")

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from core_architecture import codegen, physics
 from core_architecture.errors import Failure, Refusal
 from core_architecture.executor import static
 from core_architecture.executor.context import Context
 from core_architecture.executor.sandbox import Sandbox, guard
 from core_architecture.llm.replies import printable
 from core_architecture.store import RunFolder
-from core_architecture.store.authorship import MAIN, read_authorship
+from core_architecture.store.authorship import CUSTOM, MAIN, is_as_compiled, read_authorship
 from core_architecture.store.verdicts import void_rehearsal
 
 if TYPE_CHECKING:
@@ -78,6 +81,12 @@ def check(run: RunFolder, context: Context, rehearse: bool = True) -> Checks:
         from core_architecture import verify
 
         # The rehearsal runs a copy. job/ stays out of sight, as it may hold the answers of an earlier one.
-        report = verify.rehearse(run, Sandbox(context.sandbox) if guard(run, context) else None)
+        wrap = Sandbox(context.sandbox) if guard(run, context) else None
+        report = verify.rehearse(run, wrap, None if is_as_compiled(run) else partial(_compile_into, run))
     accepted = all(origin.accepted for origin in authorship.files.values())
     return Checks(findings, report, authorship.by_model, steps, accepted)
+
+
+def _compile_into(run: RunFolder, folder: Path) -> None:
+    custom = {CUSTOM: run.custom_code()} if run.custom_code() else {}
+    codegen.write_bundle(physics.compile_plan(run.plan(), run.ensemble()), folder, code=custom)

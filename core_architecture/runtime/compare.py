@@ -35,12 +35,12 @@ def compare(expected: dict[str, Any], path: Path) -> Verdict:
         found = read_results(path).measurements
     except ResultFileError:
         return Verdict(np.inf, [f"The program left no whole result file {path.name}."])
-    verdicts = {name: _judge(entry, found.get(name)) for name, entry in expected.items()}
+    verdicts = {name: judge(entry, found.get(name)) for name, entry in expected.items()}
     problems = [f"`{name}` {problem}" for name, verdict in verdicts.items() for problem in verdict.problems]
     return Verdict(max(verdict.deviation for verdict in verdicts.values()), problems)
 
 
-def _judge(entry: dict[str, Any], stored: Stored | None) -> Verdict:
+def judge(entry: dict[str, Any], stored: Stored | None, tolerance: float = TOLERANCE) -> Verdict:
     if stored is None:
         return Verdict(np.inf, ["is missing from the results."])
     axes, wanted = json.dumps(stored.axes), json.dumps(entry["axes"])
@@ -52,7 +52,7 @@ def _judge(entry: dict[str, Any], stored: Stored | None) -> Verdict:
             found = np.expand_dims(np.tensordot(found, entry["weights"][axis], (n, 0)), n)
     right, size = np.array(entry["re"]) + 1j * np.array(entry["im"]), np.array(entry["size"])
     deviation = np.nan_to_num(abs(found - right), nan=np.inf) / np.maximum(size, 1e-200)
-    wrong = deviation > TOLERANCE
+    wrong = deviation > tolerance
     if not wrong.any():
         return Verdict(float(deviation.max()), [])
 

@@ -57,6 +57,11 @@ def read_authorship(run: RunFolder) -> Authorship:
     return record.model_copy(update={"files": {name: files[name] for name in files if (run.job / name).exists()}})
 
 
+def is_as_compiled(run: RunFolder) -> bool:
+    """Whether the code is what the compiler wrote, in whichever release."""
+    return code_digest(read_code(run.job)) == (written_job(run) or {}).get("compiled_code")
+
+
 def update_authorship(run: RunFolder, **changes: object) -> None:
     record = read_authorship(run).model_copy(update=changes)
     write_twice(run.authorship_file, record.model_dump_json(indent=2) + "\n")
@@ -71,8 +76,8 @@ def _stored(run: RunFolder) -> Authorship:
 
 def _recovered(run: RunFolder) -> Authorship:
     """The record is lost. Unless the code is still the compiler's, a model may have written main.py."""
-    code = read_code(run.job)
-    if code_digest(code) != (written_job(run) or {}).get("compiled_code"):
+    if not is_as_compiled(run):
         return Authorship(files={MAIN: Origin(tasks=["unknown"], by_model=True)})
+    code = read_code(run.job)
     code.pop(CUSTOM, None)
     return Authorship(files={name: Origin(tasks=["unknown"], compiled=digest(text)) for name, text in code.items()})

@@ -55,6 +55,7 @@ class RunFolder:
     main_file = _File("job/main.py")
     custom_file = _File("job/custom.py")
     rehearsal = _File("job/rehearsal")
+    compiled = _File("job/rehearsal/compiled")
     scripts_record = _File("job/.scripts.json")
     results = _File("results")
     analysis = _File("analysis")

@@ -7,15 +7,32 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from core_architecture.cpu import launch
+from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.job import Layout, describe_job
+from core_architecture.plan.model import Plan
+from core_architecture.runtime.provenance import sealed
 from core_architecture.runtime.stamp import result_path
 
 Wrap = Callable[[list[str], Path], list[str]]
 
+SECONDS = 3600.0  # for one rank
 _LOG_LINES = 20
+
+
+def tiny_job(
+    plan: Plan, ensemble: Ensemble, layout: Layout, custom_code: str, split: list[int], configs: list[str]
+) -> dict[str, Any]:
+    """job.json, on two ranks in each direction of `split`."""
+    x, y, z, t = (2 if mu in split else 1 for mu in range(4))
+    layout = replace(layout, grid=(x, y, z, t), multigrid=False)
+    # The transformed field is in no fixed gauge, whatever the ensemble's files are.
+    job = describe_job(plan, ensemble, layout, custom_code) | {"configs": configs, "gauge_fixed": None}
+    return sealed(job, custom_code)
 
 
 class Process:
@@ -38,8 +55,12 @@ class Process:
         printable = ("".join(filter(str.isprintable, line[:300])) for line in lines)
         return "\n".join([f"It ended with status {status}:", *printable])
 
+    @property
+    def results(self) -> Path:
+        return self._folder / "results"
+
     def result(self, config: str) -> Path:
-        return result_path(self._job, config, self._folder / "results")
+        return result_path(self._job, config, self.results)
 
 
 @contextmanager

@@ -5,7 +5,6 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,29 +13,31 @@ from core_architecture.cpu import launch, precompile
 from core_architecture.errors import Refusal
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.gamma import DIRECTIONS
-from core_architecture.plan.job import Layout, describe_job
+from core_architecture.plan.job import Layout
 from core_architecture.plan.model import Plan
 from core_architecture.runtime.compare import EXPECTED_VERSION, compare
 from core_architecture.runtime.gauge import write_ildg
-from core_architecture.runtime.provenance import code_digest, read_code, sealed
+from core_architecture.runtime.provenance import code_digest, read_code
 from core_architecture.runtime.results import ResultFileError, read_results
 from core_architecture.runtime.stamp import result_path
 from core_architecture.store import RunFolder, write_atomically
 from core_architecture.store.verdicts import record_verdict
+from core_architecture.verify.compiled import compare_programs, keep_compiled
 from core_architecture.verify.description import check_description
 from core_architecture.verify.expected import from_reference, from_result, too_faint
 from core_architecture.verify.field import OTHER, ROTATED, ROUGH, tiny_fields
-from core_architecture.verify.process import Process, Wrap, start
+from core_architecture.verify.process import SECONDS, Process, Wrap, start, tiny_job
 from core_architecture.verify.report import Check, Outcome, Report
+from core_architecture.verify.second import second_job
 from core_architecture.verify.shrink import shrink
 
-_SECONDS = 3600.0  # for one rank
 _PATIENCE = 30.0, 10.0  # two ranks may take so many seconds, and so many times what one took
 
 
-def rehearse(run: RunFolder, wrap: Wrap | None = None) -> Report:
+def rehearse(run: RunFolder, wrap: Wrap | None = None, compile_into: Callable[[Path], None] | None = None) -> Report:
     """Runs job/ as it stands, with each command passed through `wrap(command, scratch)`.
 
+    `compile_into` writes the compiler's bundle into a folder. If it is given, job/ is compared with that too.
     Only a bundle that passes keeps job/rehearsal/, without which no test job starts.
     """
     plan = run.plan()
@@ -49,12 +50,20 @@ def rehearse(run: RunFolder, wrap: Wrap | None = None) -> Report:
     checks, code = [Check("job.json", *described)], code_digest(read_code(run.job))
     with tempfile.TemporaryDirectory(prefix="lqcd-rehearsal-") as scratch:
         rehearsal = _Rehearsal(run, *shrink(plan, ensemble, layout.grid), layout, Path(scratch), wrap)
-        for name, step in rehearsal.steps().items():
+        steps, compiled = rehearsal.steps(), Path(scratch, "compiled")
+        if compile_into:
+            compile_into(compiled)
+        differs = compiled.is_dir() and code_digest(read_code(compiled)) != code  # not so if only custom.py was edited
+        if differs:
+            second = second_job(plan, ensemble, rehearsal.ensemble.dims)
+            steps["The compiler's program"] = partial(compare_programs, run, compiled, *second, layout, wrap)
+        for name, step in steps.items():
             failed = any(check.status == "failed" for check in checks)
             checks.append(Check(name, *(Outcome("skipped", "An earlier check failed.") if failed else step())))
         report = Report(rehearsal.ensemble.dims, checks, rehearsal.unverified)
         if report.passed:
             rehearsal.pack(run.rehearsal)
+            keep_compiled(run, read_code(compiled) if differs else {})
         else:
             shutil.rmtree(run.rehearsal, ignore_errors=True)
     report.save(run)
@@ -106,7 +115,7 @@ class _Rehearsal:
         configs = [OTHER, ROUGH, ROTATED] if self.invariant else [OTHER, ROUGH]
         with self._start([], configs, []) as self._serial:
             self.expected = {m.name: from_reference(m, self.ensemble, self.fields[ROUGH]) for m in self.verified}
-            if trouble := self._serial.trouble(_SECONDS):
+            if trouble := self._serial.trouble(SECONDS):
                 return Outcome("failed", "The program did not finish.", [trouble])
         try:
             results = read_results(self._serial.result(ROUGH)).measurements
@@ -148,12 +157,7 @@ class _Rehearsal:
         return Outcome("passed", f"{count} to {max(deviation, 1e-16):.0e}.")
 
     def _job(self, split: list[int], configs: list[str]) -> dict[str, Any]:
-        x, y, z, t = (2 if mu in split else 1 for mu in range(4))
-        layout = replace(self.layout, grid=(x, y, z, t), multigrid=False)
-        code = self.run.custom_code()
-        # The transformed field is in no fixed gauge, whatever the ensemble's files are.
-        job = describe_job(self.plan, self.ensemble, layout, code) | {"configs": configs, "gauge_fixed": None}
-        return sealed(job, code)
+        return tiny_job(self.plan, self.ensemble, self.layout, self.run.custom_code(), split, configs)
 
     def _start(self, split: list[int], configs: list[str], launcher: list[str]) -> AbstractContextManager[Process]:
         folder = Path(tempfile.mkdtemp(dir=self.scratch))

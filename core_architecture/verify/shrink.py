@@ -23,11 +23,14 @@ def shrink(plan: Plan, ensemble: Ensemble, grid: Sequence[int]) -> tuple[Plan, E
     """`ensemble` has the plan's quarks. The lattice can be halved in each direction that `grid` splits."""
     smearings = [smearing for m in plan.measurements for smearing in m.smearings]
     boosts = [k for smearing in smearings for k in (smearing.boost, *smearing.boosts.values())]
-    dims = tiny_dims(ensemble.dims, grid, boosts)
+    return rescale(plan, ensemble, Scale(ensemble.dims, tiny_dims(ensemble.dims, grid, boosts)))
+
+
+def rescale(plan: Plan, ensemble: Ensemble, scale: Scale) -> tuple[Plan, Ensemble]:
     used = {mass for m in plan.measurements for mass in m.quarks}
     tiny = Ensemble(
         name="rehearsal",
-        dims=dims,
+        dims=scale.dims,
         t_boundary=ensemble.t_boundary,
         link_smearing=ensemble.link_smearing,
         masses={
@@ -39,7 +42,6 @@ def shrink(plan: Plan, ensemble: Ensemble, grid: Sequence[int]) -> tuple[Plan, E
         tolerance=_TOLERANCE,
         max_iterations=2000,
     )
-    scale = Scale(ensemble.dims, dims)
     return Plan(measurements=[_scaled(m, scale) for m in plan.measurements]), tiny
 
 

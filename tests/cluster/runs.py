@@ -115,3 +115,14 @@ def write_program(path, body):
     path.write_text(f"#!/bin/sh\n{body}\n")
     path.chmod(0o755)
     return path
+
+
+def negate_where(folder, condition):
+    """Edits main.py so that `pion` has the wrong sign wherever the condition holds. It may speak of `job` and `p`."""
+    fault = (
+        "def signed(values, add=job['pion'].add, **place):\n"
+        f"    signs = [-1 if {condition} else 1 for p in range(len(job['pion'].momenta))]\n"
+        "    add(None if values is None else values * [[sign] for sign in signs], **place)\n\n\n"
+        "job['pion'].add = signed\njob.run("
+    )
+    folder.main_file.write_text(folder.main_file.read_text().replace("job.run(", fault))

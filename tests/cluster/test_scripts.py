@@ -89,7 +89,7 @@ def test_gpus_are_asked_for_in_the_sites_style(style, flags):
 def test_the_test_job_has_its_own_queue_and_rehearses_on_four_ranks_at_most():
     script = rendered("test.sh", partition="long", nodes=3, test={"partition": "debug", "time": "10"})
     assert (header(script)["partition"], header(script)["time"]) == ("debug", "00:10:00")
-    assert re.findall(r"--nodes=(\d) --ntasks=(\d)", script) == [("2", "4"), ("1", "1"), ("3", "6"), ("1", "1")]
+    assert re.findall(r"--nodes=(\d) --ntasks=(\d)", script) == [("2", "4"), ("1", "1"), ("3", "6"), *[("1", "1")] * 2]
     assert "rehearsal/job.4.json" in script
 
 

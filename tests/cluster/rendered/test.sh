@@ -62,10 +62,17 @@ srun --nodes=1 --ntasks=1 --kill-on-bad-exit=1 --cpus-per-task=8 --mpi=pmix pyth
 # One source of one configuration, on the real layout. The program checks the plaquette and every true residual.
 measure() {
     srun --nodes=1 --ntasks=4 --kill-on-bad-exit=1 --cpus-per-task=8 --mpi=pmix python3 \
-        main.py --max-sources 1 "$@" "$config"
+        "$@" --max-sources 1 "$config"
 }
-measure --results "$trial/tuning"  # QUDA tunes its kernels here, so only the second run is timed
-measure --results "$trial/timed" | tee "$trial/log"
+measure main.py --results "$trial/tuning"  # QUDA tunes its kernels here, so only the second run is timed
+measure main.py --results "$trial/timed" | tee "$trial/log"
+
+# Code that was edited, or that a model wrote, must give the numbers of the compiler's program.
+if [[ -d rehearsal/compiled ]]; then
+    measure rehearsal/compiled/main.py --job job.json --results "$trial/compiled"
+    srun --nodes=1 --ntasks=1 --kill-on-bad-exit=1 --cpus-per-task=8 --mpi=pmix python3 \
+        -m rehearsal.compiled.runtime.agreement job.json "$trial/timed" "$trial/compiled" | tee -a "$trial/log"
+fi
 
 # Record the pass. The time measured shortens the limit of any production that waits for this job.
 srun --nodes=1 --ntasks=1 --kill-on-bad-exit=1 --cpus-per-task=8 --mpi=pmix python3 \

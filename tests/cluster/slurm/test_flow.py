@@ -20,7 +20,7 @@ from core_architecture.cluster.trial import TrialFailed
 from core_architecture.plan.documents import dump_yaml
 from core_architecture.store import ledger
 from tests.cli.command import succeed
-from tests.cluster.runs import AWKWARD, COMMAND, assert_same_results, tiny_ensemble
+from tests.cluster.runs import AWKWARD, COMMAND, assert_same_results, negate_where, tiny_ensemble
 from tests.cluster.slurm.site import CLUSTER, both_sites, two_ranks, until
 
 pytestmark = [pytest.mark.slurm, pytest.mark.slow]
@@ -112,6 +112,16 @@ def test_a_bundle_that_changes_while_it_waits_does_not_run(slurm, run):
         (run.folder.job / "main.py").write_text("open('ran', 'w')")
     assert "changed while the job waited" in jobs.wait(run.folder, print).configs["1"].detail
     assert not (run.folder.job / "ran").exists()
+
+
+def test_the_test_job_compares_an_edited_program_with_the_compilers(slurm, rehearsed, tmp_path):
+    run = rehearsed.copy(tmp_path / "run", configs_per_task=3)  # with scripts for this folder
+    negate_where(run.folder, "job.dims == [4, 4, 4, 8]")
+    succeed("verify", run.folder.path)
+    with pytest.raises(TrialFailed, match=r"not the compiler's.*`pion`.*opposite sign") as failure:
+        run.send(behind_test=False)
+    assert failure.value.program_fault
+    assert len(slurm.submitted()) == 1
 
 
 @two_ranks
