@@ -2,12 +2,14 @@
 
 import ast
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from core_architecture.paths import DATA
-from tests.cpu.support import Q4X16, run
+from core_architecture.runtime.gauge import write_ildg
+from tests.cpu.support import Q4X16, random_links, run
 
 FOLDER = DATA / "benchmark" / "reference"
 TASKS = json.loads((DATA / "benchmark" / "standard.json").read_text(encoding="utf-8"))
@@ -23,13 +25,9 @@ ACTION = ["--csw", 1.160920226, "--stout", 1, 0.125]
 MASSES = ["--light", -0.12, "--strange", -0.02, "--charm", 0.4159, "--bottom", 1.5]
 
 
-def assert_golden(output, names):
+def read(output):
     results = json.loads(output.read_text())["results"]
-    assert list(results) == names
-    for name, result in results.items():
-        values = np.add(result["re"], 1j * np.array(result["im"]))
-        assert values.shape == ANSWERS[name].shape
-        np.testing.assert_allclose(values, ANSWERS[name], rtol=1e-6, atol=0, err_msg=name)
+    return {name: np.add(result["re"], 1j * np.array(result["im"])) for name, result in results.items()}
 
 
 @pytest.mark.parametrize(
@@ -37,24 +35,30 @@ def assert_golden(output, names):
 )
 def test_a_script_gives_every_answer_of_its_group(group, tmp_path):
     run(FOLDER / SCRIPTS[group], Q4X16, tmp_path / "out.json", *ACTION, *MASSES)
-    assert_golden(tmp_path / "out.json", [task["id"] for task in TASKS if task["group"] == group])
+    results = read(tmp_path / "out.json")
+    assert list(results) == [task["id"] for task in TASKS if task["group"] == group]
+    for name, values in results.items():
+        assert values.shape == ANSWERS[name].shape
+        np.testing.assert_allclose(values, ANSWERS[name], rtol=1e-6, atol=0, err_msg=name)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("group", "name"),
-    [
-        ("2pt-local", "2pt-Omega_cc"),
-        ("2pt-nonlocal", "nonlocal-Jpsi"),
-        ("wilson-loop", "loop-scan"),
-        ("3pt-meson", "3pt-Bc-Jpsi"),
-        ("3pt-baryon", "3pt-Xi_cc-Xi_c-V"),
-    ],
-)
-def test_ranks_split_in_space_and_time(group, name, tmp_path):
-    output = tmp_path / "out.json"
-    run(FOLDER / SCRIPTS[group], Q4X16, output, *ACTION, *MASSES, "--tasks", name, "--grid", 1, 1, 2, 2, ranks=4)
-    assert_golden(output, [name])
+def test_ranks_split_in_space_and_time_agree_with_one(tmp_path):
+    """On a small lattice with heavy quarks, since four ranks on fewer cores wait for each other at every iteration."""
+    tasks = ["2pt-Omega_cc", "nonlocal-Jpsi", "loop-scan", "3pt-Bc-Jpsi", "3pt-Xi_cc-Xi_c-V"]
+    masses = ["--light", 4, "--strange", 4.5, "--charm", 5, "--bottom", 6]
+    write_ildg(gauge_file := tmp_path / "small.lime", random_links(4, 12, 4, 4, 4, seed=1))
+    groups = {task["id"]: task["group"] for task in TASKS}
+    for ranks, grid in {1: (1, 1, 1, 1), 4: (1, 1, 2, 2)}.items():
+        options = [*ACTION, *masses, "--grid", *grid, "--tasks"]
+        commands = [
+            [FOLDER / SCRIPTS[groups[task]], gauge_file, tmp_path / f"{task}.{ranks}", *options, task] for task in tasks
+        ]
+        run(Path(__file__).with_name("in_turn.py"), json.dumps([list(map(str, c)) for c in commands]), ranks=ranks)
+    for task in tasks:
+        one, four = (read(tmp_path / f"{task}.{ranks}")[task] for ranks in (1, 4))
+        assert one.all()
+        np.testing.assert_allclose(four, one, rtol=1e-6, atol=0, err_msg=task)
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,9 @@ dirac = core.getClover(info, 0.3, 1e-13, 500, 1.0, 1.2, 1.2)
 with dirac.useGauge(u):
     psi = dirac.invert(b)
     applied = dirac.mat(b)
-    from_wall = core.invert(dirac, "wall", 3, wave)
-    sequential = core.invertSequential(dirac, from_wall, 1)
+heavy = core.getWilson(info, 20.0, 1e-13, 500)  # whole propagators, in few iterations
+with heavy.useGauge(u):
+    sequential = core.invertSequential(heavy, core.invert(heavy, "wall", 3, wave), 1)
 
 fields = {
     "smeared source": b,
