@@ -41,10 +41,10 @@ def random_links(seed):
     return left @ right / np.linalg.det(left @ right)[..., None, None] ** (1 / 3)
 
 
-def tiny_ensemble(folder, configs, links=True):
+def tiny_ensemble(folder, configs, links=True, mass=0.2):
     """Each configuration has links of its own. Without `links`, its file is empty."""
     pattern = str(folder / "tiny_{cfg}.lime")
-    ensemble = Ensemble(name="tiny", dims=DIMS, csw=0, masses={"light": 0.2}, gauge_file=pattern, configs=configs)
+    ensemble = Ensemble(name="tiny", dims=DIMS, csw=0, masses={"light": mass}, gauge_file=pattern, configs=configs)
     folder.mkdir(parents=True, exist_ok=True)
     for config in ensemble.configs:
         if links:

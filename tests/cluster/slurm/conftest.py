@@ -44,7 +44,7 @@ def slurm(sites, accounting, monkeypatch):
 
 @pytest.fixture(scope="session")
 def ensemble(tmp_path_factory):
-    return tiny_ensemble(tmp_path_factory.mktemp("gauge"), "1:3")
+    return tiny_ensemble(tmp_path_factory.mktemp("gauge"), "1:3", mass=1.5)  # ranks meet at each iteration
 
 
 @pytest.fixture(scope="session")

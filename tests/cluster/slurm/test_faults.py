@@ -139,9 +139,10 @@ def test_a_rejected_sbatch(slurm, run, finish):
     finish(run)
 
 
-@two_ranks  # the node then has no room for the third task
 def test_the_controller_down_for_a_while(slurm, run, finish):
-    run.send()
+    with slurm.nothing_starts():
+        run.send()
+        slurm("scontrol", "hold", third := f"{slurm.submitted()[0]}_2")
     until(lambda: run.states()["1"] != "queued")
     with slurm.controller_down():
         now = status(run.folder)
@@ -149,6 +150,7 @@ def test_the_controller_down_for_a_while(slurm, run, finish):
         assert now.configs["3"].state == "unknown"
         with pytest.raises(Failure, match="squeue"):
             run.send()
+    slurm("scontrol", "release", third)
     ended(run)
     assert len(slurm.submitted()) == 1
     finish(run)

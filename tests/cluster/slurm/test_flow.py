@@ -128,7 +128,9 @@ def test_the_test_job_compares_an_edited_program_with_the_compilers(slurm, rehea
 def test_sbatch_takes_the_scripts_by_hand(slurm, rehearsed, expected, tmp_path):
     preamble = f"PATH={os.path.dirname(sys.executable)}:$PATH"
     run = rehearsed.copy(tmp_path / AWKWARD, launcher="mpirun", preamble=preamble, configs_per_task=3)
-    slurm("sbatch", "--wait", run.folder.job / "test.sh")
+    slurm("sbatch", run.folder.job / "test.sh")
+    until(lambda: not slurm.queue())  # --wait asks ever more rarely
+    assert (run.folder.by_hand / ledger.PASSED).exists()
     with slurm.nothing_starts():
         slurm("sbatch", run.folder.job / "production.sh")
         assert set(run.states().values()) == {"queued"}
