@@ -22,10 +22,10 @@ def verdicts_of(run: RunFolder) -> dict[str, bool]:
     return read_either(run.verdicts_file, read_verdicts) or {}
 
 
-def record_verdict(run: RunFolder, code: str, passed: bool) -> None:
-    """A pass stands, so that a later rehearsal that runs out of time or memory voids no finished work."""
+def record_verdict(run: RunFolder, code: str, passed: bool, wrong: bool) -> None:
+    """Only `wrong` numbers revoke a pass, so that a rehearsal that runs out of time or memory voids no work."""
     verdicts = verdicts_of(run)
-    if not verdicts.get(code):
+    if wrong or not verdicts.get(code):
         write_twice(run.verdicts_file, json.dumps(verdicts | {code: passed}, indent=1) + "\n")
 
 

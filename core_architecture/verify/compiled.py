@@ -34,7 +34,8 @@ def compare_programs(
                 return Outcome("failed", f"{name} did not finish on {lattice}.", [trouble])
     deviation, problems = agreement(job, *(process.results for process in processes.values()))
     if problems:
-        return Outcome("failed", f"On {lattice}, with longer lists, the numbers are not the compiler's.", problems)
+        detail = f"On {lattice}, with longer lists, the numbers are not the compiler's."
+        return Outcome("failed", detail, problems, wrong=True)
     return Outcome("passed", f"On {lattice}, with longer lists, the numbers agree to {max(deviation, 1e-16):.0e}.")
 
 

@@ -68,7 +68,7 @@ def rehearse(run: RunFolder, wrap: Wrap | None = None, compile_into: Callable[[P
             shutil.rmtree(run.rehearsal, ignore_errors=True)
     report.save(run)
     if described.status == "passed":
-        record_verdict(run, code, report.passed)
+        record_verdict(run, code, report.passed, wrong=any(check.wrong for check in checks))
     return report
 
 
@@ -152,7 +152,9 @@ class _Rehearsal:
     def _compare(self, names: list[str], path: Path) -> Outcome:
         deviation, problems = compare({name: self.expected[name] for name in names}, path)
         if problems:
-            return Outcome("failed", "The numbers are wrong. The values below are the tiny lattice's.", problems)
+            return Outcome(
+                "failed", "The numbers are wrong. The values below are the tiny lattice's.", problems, wrong=True
+            )
         count = "1 measurement agrees" if len(names) == 1 else f"{len(names)} measurements agree"
         return Outcome("passed", f"{count} to {max(deviation, 1e-16):.0e}.")
 

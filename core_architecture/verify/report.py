@@ -18,6 +18,8 @@ class Outcome(NamedTuple):
     status: Status
     detail: str
     problems: Sequence[str] = ()
+    wrong: bool = False
+    """Whether it saw wrong numbers. A program that did not finish may only have lacked time or memory."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Check:
     status: Status
     detail: str
     problems: Sequence[str]
+    wrong: bool = False
 
     def lines(self) -> list[str]:
         problems = [problem.replace("\n", "\n    ") for problem in self.problems[:_SHOWN]]

@@ -25,7 +25,9 @@ def one(*choices):
 
 
 def numbers(least, most):
-    spans = st.builds(lambda a, n, step: list(range(a, a + n * step, step)), st.integers(least, 5), one(4, 6), one(1, 3))
+    spans = st.builds(
+        lambda a, n, step: list(range(a, a + n * step, step)), st.integers(least, 5), one(4, 6), one(1, 3)
+    )
     return some(st.integers(least, most), 5) | spans
 
 

@@ -1,6 +1,5 @@
 """Every plan prints as a text that reads back as that plan."""
 
-
 import pytest
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st

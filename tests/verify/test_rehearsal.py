@@ -8,6 +8,8 @@ import pytest
 
 from core_architecture.cpu import launch
 from core_architecture.errors import Refusal
+from core_architecture.runtime.provenance import code_digest, read_code
+from core_architecture.store.verdicts import job_has_passed, record_verdict
 from core_architecture.verify import rehearsal, rehearse
 from core_architecture.verify.scale import Scale
 from tests.verify.bundles import execute, launcher, make_run
@@ -68,6 +70,16 @@ def test_a_second_rehearsal_changes_no_byte_and_a_failure_blocks_the_test_job(tm
     assert 'File "job/main.py"' in report.text() and "plaquete" in report.text()
     assert not (run.job / "rehearsal").exists()
     assert not json.loads((tmp_path / "rehearsal.json").read_text())["passed"]
+
+
+def test_only_wrong_numbers_revoke_a_pass(tmp_path, without_mpi, monkeypatch):
+    run = make_run(tmp_path, plan_of(PLAQUETTE))
+    edit(run.main_file, "plaquette()[0]", "plaquette()[1]")
+    record_verdict(run, code_digest(read_code(run.job)), passed=True, wrong=False)  # as a blinder rehearsal did
+    with monkeypatch.context() as hurried:
+        hurried.setattr(rehearsal, "SECONDS", 0)
+        assert not rehearse(run).passed and job_has_passed(run)
+    assert not rehearse(run).passed and not job_has_passed(run)
 
 
 def test_skipped_checks_are_not_shown_as_passed(tmp_path, without_mpi):
