@@ -50,13 +50,15 @@ def verify(run_dir: Path, unattended: bool, assignments: Sequence[str]) -> None:
 def _request(session: Session, task: str | None) -> str:
     if task is None and not session.user.attended:
         raise Refusal("There is no request, and --non-interactive can't ask for one.", f"Give one: {_EXAMPLE}.")
-    text = (session.user.ask("What shall we compute?") if task is None else task).strip()
-    if os.path.exists(path := os.path.expanduser(text)) and not os.path.isdir(path):  # a pipe will do
+    text = (
+        session.user.ask("What shall we compute? Tab completes heads, clauses and hadrons.") if task is None else task
+    )
+    if os.path.exists(path := os.path.expanduser(text.strip())) and not os.path.isdir(path):  # a pipe will do
         session.user.tell(f"Request: from the file {path}")
-        text = read_text(Path(path)).strip()
-    elif re.fullmatch(r"\S+\.(txt|md|tex)|[~.]*/\S+", text, re.IGNORECASE):
+        text = read_text(Path(path))  # whole, so that a refusal names the right line
+    elif re.fullmatch(r"\S+\.(txt|md|tex)|[~.]*/\S+", text.strip(), re.IGNORECASE):
         raise Refusal(f"There is no file {text}.", f"Check the path, or give the request itself: {_EXAMPLE}.")
-    if not text:
+    if not text.strip():
         raise Refusal("The request is empty.", f"Say what to compute, as in {_EXAMPLE}.")
     return text
 

@@ -22,7 +22,7 @@ app = typer.Typer(
 @app.callback(invoke_without_command=True, epilog="Exit status: 0 done, 1 failed, 2 refused, 130 interrupted.")
 def start(
     context: typer.Context,
-    task: Annotated[str | None, option("--task", "The request, in words.", "TEXT|FILE")] = None,
+    task: Annotated[str | None, option("--task", "The request, in its language or in prose.", "TEXT|FILE")] = None,
     plan: Annotated[Path | None, option("--plan", "A plan.yaml, in place of a request.", "FILE")] = None,
     ensemble: shared.Ensemble = None,
     configs: shared.Configs = None,

@@ -152,9 +152,12 @@ class Terminal(User):
         from prompt_toolkit import PromptSession
         from prompt_toolkit.output import create_output
 
+        from core_architecture.cli.completer import RequestCompleter
+
         os.environ.setdefault("PROMPT_TOOLKIT_NO_CPR", "1")  # some terminals never answer where their cursor is
         try:
-            return PromptSession[str](output=create_output(always_prefer_tty=True)).prompt(message).strip()
+            session = PromptSession[str](output=create_output(always_prefer_tty=True), reserve_space_for_menu=4)
+            return session.prompt(message, completer=RequestCompleter(), complete_while_typing=False).strip()
         except EOFError:
             return None
 

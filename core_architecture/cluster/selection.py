@@ -46,6 +46,17 @@ def existing_configs(ensemble: Ensemble) -> list[str]:
     return sorted(names, key=lambda name: re.sub(r"\d+", lambda number: number[0].zfill(100), name))
 
 
+def refuse_dashed_ranges(ensemble: Ensemble, stored: Sequence[str]) -> None:
+    """`100-500` is a configuration's name only if a gauge file has it, or a run already holds it."""
+    spans = filter(None, (re.fullmatch(r"(\D*)(\d+)(?:-|\.\.+)(\1\d+)", config) for config in ensemble.configs))
+    for span in spans:
+        if span[0] not in stored and without_gauge_file(ensemble, [span[0]]):
+            raise Refusal(
+                f"`{span[0]}` is no range of configurations, and no gauge file has that name.",
+                f"Write `{span[1]}{span[2]}:{span[3]}:STEP`, with the step between your configurations.",
+            )
+
+
 def without_gauge_file(ensemble: Ensemble, configs: Sequence[str]) -> list[str]:
     return [config for config in configs if not os.path.isfile(ensemble.gauge_file.replace("{cfg}", config))]
 

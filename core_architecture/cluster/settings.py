@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from core_architecture.cluster.presets import Cluster
-from core_architecture.cluster.selection import demo_folder, existing_configs
+from core_architecture.cluster.selection import demo_folder, existing_configs, refuse_dashed_ranges
 from core_architecture.errors import Refusal
 from core_architecture.paths import DATA, user_config_dir
 from core_architecture.plan.documents import Model, parse_yaml, read_text, read_yaml, suggest, validate
@@ -64,6 +64,7 @@ class Settings:
         ensemble: Ensemble = self._build(Ensemble, data, changes, origin).located(Path.cwd())
         if [config.lower() for config in ensemble.configs] == ["existing"]:
             return ensemble.model_copy(update={"configs": existing_configs(ensemble)})
+        refuse_dashed_ranges(ensemble, source.configs if isinstance(source, Ensemble) else [])
         return ensemble
 
     def _find(self, kind: str, source: str | Path) -> tuple[Tree, str]:

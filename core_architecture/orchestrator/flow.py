@@ -26,6 +26,7 @@ from core_architecture.store.damage import mend_records, set_results_aside
 from core_architecture.store.done import standing_of
 from core_architecture.store.extension import refuse_foreign_files
 from core_architecture.store.progress import Progress
+from core_architecture.store.read_back import asks_for_another_plan
 from core_architecture.store.verdicts import job_has_passed
 from core_architecture.text import listing
 
@@ -103,6 +104,8 @@ def _advance(session: Session, planning: Planning, run: Run, order: Order, new: 
         _describe(session, run)
     elif run.progress.is_due("job_written") or not run.folder.summary_file.exists():
         run.save()
+    if asks_for_another_plan(run.folder, run.program.plan):
+        user.warn(f"Your {run.folder.request_file} differs from plan.yaml, which rules. To run it, give it to --task.")
     run.extension.record_earlier_lists()
     if order.stop_after == "plan":
         return

@@ -11,9 +11,10 @@ from core_architecture.errors import LqcdError, Refusal
 from core_architecture.orchestrator.run import Run
 from core_architecture.orchestrator.session import Session
 from core_architecture.orchestrator.user import Checkpoint, Decision, Declined
-from core_architecture.plan.documents import dump_yaml
+from core_architecture.plan.documents import read_text
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.model import Plan, read_plan
+from core_architecture.plan.model import Plan
+from core_architecture.plan.request import gives, read_request, write_request
 from core_architecture.store import RunFolder
 from core_architecture.store.drafts import move_to_drafts
 from core_architecture.store.extension import Extension, with_measured_configs
@@ -77,11 +78,14 @@ class Planning:
         """Returns what the user accepts. The plan of an earlier run in this folder stays until then."""
         user, new = self.session.user, not run.folder.exists()
         shown = None
+        if not user.attended:
+            user.tell(write_request(run.program.plan))
         while True:
             if new and user.attended:
                 run.save()
             question = f"{run.sizing.text()}\n{_QUESTION}" if run.is_spread else _QUESTION
-            documents = [] if run is shown else [physics.summarize(run.program)]
+            read_back = f"```\n{write_request(run.program.plan)}```"
+            documents = [] if run is shown else [read_back, physics.summarize(run.program)]
             decision, shown = user.decide(Checkpoint(question, documents=documents)), run
             if decision.action == "quit":
                 raise Declined
@@ -104,11 +108,13 @@ class Planning:
                 plan = planner.revise_plan(before, decision.words, self._context())
             return self.compile(plan, run.folder, run.cluster)
         # A draft that is refused stays, so that the next edit goes on from it.
-        draft = run.folder.edited_plan
+        draft = run.folder.edited_request
         if not draft.exists():
-            draft.write_text(dump_yaml(before), encoding="utf-8")
+            draft.write_text(write_request(before), encoding="utf-8")
         self.session.user.edit(draft)
-        run = self.compile(read_plan(draft), run.folder, run.cluster)
+        text = read_text(draft)
+        if not gives(text, before, self.ensemble):
+            run = self.compile(read_request(text, self.ensemble), run.folder, run.cluster)
         draft.unlink()
         self.session.user.tell(planner.plan_diff(before, run.program.plan) or "The plan is unchanged.")
         return run

@@ -12,6 +12,7 @@ from core_architecture.plan.ensemble import Ensemble
 from core_architecture.store import RunFolder, write_atomically
 from core_architecture.store.extension import Extension
 from core_architecture.store.progress import Progress
+from core_architecture.store.read_back import save_read_back
 from core_architecture.text import counted
 
 
@@ -38,6 +39,7 @@ class Run:
         notes = self.ensemble.model_dump(mode="json", include={"masses"}, exclude_none=True)
         plan = self.program.plan
         self.folder.save(plan, self.program.ensemble, cluster, notes if plan.quarks else {})
+        save_read_back(self.folder, plan)
         write_atomically(self.folder.summary_file, physics.summarize(self.program))
 
     @property

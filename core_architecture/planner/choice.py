@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from core_architecture.errors import LqcdError, Refusal
 from core_architecture.plan.model import Plan
-from core_architecture.plan.request import is_request, read_request
+from core_architecture.plan.request import apply_feedback, is_clauses, is_request, read_request
 from core_architecture.planner.compare import meaning_diff, plan_diff, same_meaning
 from core_architecture.planner.context import Context
 
@@ -26,13 +26,27 @@ def make_plan(request: str, context: Context) -> Plan:
 
 def revise_plan(plan: Plan, feedback: str, context: Context) -> Plan:
     """Shows the change as a diff."""
-    revised = _choose(
-        context,
-        lambda: _builtin().revise(plan, feedback, context.ensemble),
-        lambda: _agent(context).revise(plan, feedback),
-    )
+    revised = _revise(plan, feedback, context)
     context.tell(plan_diff(plan, revised) or "The plan is unchanged.")
     return revised
+
+
+def _revise(plan: Plan, feedback: str, context: Context) -> Plan:
+    """A clause is exact on a plan from the language, and a line is on any plan."""
+
+    def by_model() -> Plan:
+        return _agent(context).revise(plan, feedback)
+
+    is_line = is_request(feedback) and bool(set(feedback) & set(":;"))
+    if plan.request and not is_request(plan.request) and not is_line:
+        return _choose(context, lambda: _builtin().revise(plan, feedback, context.ensemble), by_model)
+    try:
+        return apply_feedback(plan, feedback, context.ensemble)
+    except Refusal:
+        if is_line or is_clauses(feedback) or not context.uses_model:
+            raise
+    context.tell(f"Planner: {context.client.describe('planner')}.")
+    return by_model()
 
 
 def _builtin() -> ModuleType:

@@ -42,7 +42,8 @@ class RunFolder:
     path: Path
 
     plan_file = _File("plan.yaml")
-    edited_plan = _File("plan.edited.yaml")
+    request_file = _File("request.txt")
+    edited_request = _File("request.edited.txt")
     summary_file = _File("summary.md")
     state_file = _File("run.yaml")
     progress_file = _File("progress.yaml")

@@ -132,7 +132,7 @@ quarks = keys(mass=st.floats(-3, 9), **quark) | keys({"kappa": st.floats(0.01, 1
 
 @st.composite
 def plans(draw, kind):
-    names = draw(some(["a", "A", "all", "ALL", "pion_2", "t_seq", "x" * 60], most=2))
+    names = draw(some(["a", "A", "all", "ALL", "Feedback", "pion_2", "t_seq", "x" * 60], most=2))
     shared = keys({"kind": st.just(kind)}, auxiliary=st.booleans(), gauge_fixing=gauge)
     measurements = [{"name": name} | draw(shared) | draw(KINDS[kind]) for name in names]
     settings = keys(

@@ -1,6 +1,6 @@
 """The keys that the clauses of one line have set, with the place of each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,19 +34,22 @@ Said = tuple[Piece, Keys]
 
 
 class Draft:
-    def __init__(self, own: Sequence[Said], shared: Sequence[Said], ensemble: Callable[[], Ensemble | None]) -> None:
-        """`shared` are the clauses of `all:`, over which the line's own rule."""
+    def __init__(self, layers: Sequence[Sequence[Said]], own: int, ensemble: Callable[[], Ensemble | None]) -> None:
+        """Each layer of clauses rules over those before it: `all:`, then the line's `own`, then feedback."""
+        self.layers = layers
         self.ensemble = ensemble
         self.notes: list[str] = []
         self.taken: set[str] = set()
         self.values: Keys = {}
         self.places: dict[str, Piece] = {}
-        self.own = {key for _, keys in own for key in keys}
-        for layer in (shared, own):
-            refuse_repeats(layer)
+        self.ranks: dict[str, int] = {}
+        for rank, layer in enumerate(layers):
+            _refuse_repeats(layer)
             for piece, keys in layer:
                 self.values |= keys
                 self.places |= dict.fromkeys(keys, piece)
+                self.ranks |= dict.fromkeys(keys, rank)
+        self.own = {key for key, rank in self.ranks.items() if rank == own}
 
     def has(self, *keys: str) -> bool:
         return any(self.values.get(key) is not None for key in keys)
@@ -61,12 +64,21 @@ class Draft:
         return {key: self.values[key] for key in keys if key in self.values}
 
     def one_of(self, *keys: str) -> str | None:
-        """The key that is set, of several that say one thing in different ways. The line's own comes first."""
-        self.taken.update(key for key in keys if key not in self.own)
-        found = [key for key in keys if key in self.own] or [key for key in keys if key in self.values]
+        """The key that rules, of several that say one thing in different ways."""
+        highest = max(self.ranks.get(key, -1) for key in keys)
+        found = [key for key in keys if self.ranks.get(key) == highest]
+        self.taken.update(key for key in keys if key not in found)
         if len(found) > 1:
             raise _contradiction(self.places[found[0]], self.places[found[1]])
         return found[0] if found else None
+
+    def honours(self, keys: Keys, enough: Callable[[Iterable[bool]], bool]) -> bool:
+        """Whether `any` or `all` of a clause's keys were taken. One end will do, and a `no` always holds."""
+        parts: dict[str, bool] = {}
+        for key in keys:
+            part = key.removeprefix("source.").removeprefix("sink.")
+            parts[part] = parts.get(part, False) or key in self.taken
+        return enough(parts.values()) or all(value is None for value in keys.values())
 
     def note(self, text: str) -> None:
         """A choice that was made where the line is silent."""
@@ -78,7 +90,7 @@ class Draft:
         return self.places[key].refusal(cause, mend) if key in self.places else Refusal(cause, mend)
 
 
-def refuse_repeats(clauses: Sequence[Said]) -> None:
+def _refuse_repeats(clauses: Sequence[Said]) -> None:
     for at, (piece, keys) in enumerate(clauses):
         for earlier, known in clauses[:at]:
             common = keys.keys() & known.keys()

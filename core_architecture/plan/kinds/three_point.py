@@ -137,10 +137,10 @@ WORDING = Wording(
             lambda v: subjects(v | {"charge": "conserved"}),
         ),
         Head(
-            f"[{_STRUCTURE} | electromagnetic] form-factors {BETWEEN}",
+            f"[{_STRUCTURE} | flavour:electromagnetic] form-factors {BETWEEN}",
             "form factors of pion | axial form factors of proton | form factors from D to K",
             quantities.form_factor,
-            subjects,
+            lambda values: subjects(values) | ({"flavours": [values["flavour"]]} if "flavour" in values else {}),
         ),
         Head(
             f"[polarised:(unpolarised|helicity|transversity)] ([quasi-] distribution:(PDF|GPD|TMD)) {OF}",

@@ -9,6 +9,7 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.draft import Draft
 from core_architecture.plan.clauses.spin import EACH, UNPOLARISED, Polarisation, projector
 from core_architecture.plan.clauses.states import change, numbers
+from core_architecture.plan.gamma import GAMMAS
 from core_architecture.plan.language import parse_operator, parse_spin
 
 Weights = dict[tuple[str, str], Fraction]
@@ -17,6 +18,7 @@ Weights = dict[tuple[str, str], Fraction]
 FLAVOURS = ("isovector", "isoscalar", "electromagnetic", "each", *"udscb")
 STRUCTURES = ("scalar", "pseudoscalar", "vector", "axial", "tensor", "conserved")
 _CHARGES = {"u": Fraction(2, 3), "c": Fraction(2, 3), "d": Fraction(-1, 3), "s": Fraction(-1, 3), "b": Fraction(-1, 3)}
+_RANKS = ("scalar", "vector", "tensor", "axial", "pseudoscalar")
 _PLANES = ("xy", "xz", "yz", "xt", "yt", "zt")
 
 
@@ -45,6 +47,14 @@ def gammas_of(structure: str, components: str) -> list[str]:
     return [{"vector": f"g{mu}", "axial": f"g{mu} g5", "conserved": f"V{mu}"}[structure] for mu in components]
 
 
+def structures_of(text: str) -> set[str]:
+    found = set()
+    for one in parse_operator(text).bilinears:
+        ranks = {_RANKS[n.bit_count()] for n, gamma in enumerate(GAMMAS) if abs(np.vdot(gamma, one.spin)) > 1e-9}
+        found |= ranks if one.conserved is None else {"vector", "conserved"}
+    return found
+
+
 def flavour_weights(draft: Draft, source: str, sink: str, structure: str | None, charged: bool) -> list[Weights]:
     """One for each current. With `charged`, the default is the electromagnetic current."""
     made = change(source, sink)
@@ -52,6 +62,12 @@ def flavour_weights(draft: Draft, source: str, sink: str, structure: str | None,
         if sorted(made.values()) != [-1, 1]:
             raise Refusal(f"No current turns `{source}` into `{sink}`.", "A current changes one quark at most.")
         new, old = sorted(made, key=lambda flavour: -made[flavour])
+        if set(draft.values.get("flavours", [])) <= {new, old, *["isovector"] * ({new, old} == set("ud"))}:
+            draft.take("flavours")
+        elif "flavours" in draft.own:
+            raise draft.refusal(
+                "flavours", f"Only {new}bar G {old} turns `{source}` into `{sink}`.", "Name no flavour."
+            )
         return [{(new, old): Fraction(1)}]
     valence = sorted(parse_operator(source).flavours, key="udscb".index)
     sums: dict[str, list[dict[str, Fraction | int]]] = {

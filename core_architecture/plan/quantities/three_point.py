@@ -11,7 +11,14 @@ from core_architecture.plan.clauses.wording import Entry
 from core_architecture.plan.correlator import AT_REST
 from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.plan.quantities.lengths import line_lengths, separations
-from core_architecture.plan.quantities.matrix_elements import current, flavour_weights, gammas_of, polarisations_for
+from core_architecture.plan.quantities.matrix_elements import (
+    bilinear,
+    current,
+    flavour_weights,
+    gammas_of,
+    polarisations_for,
+    structures_of,
+)
 from core_architecture.plan.quantities.partners import partners
 
 Vectors = list[tuple[int, ...]]
@@ -19,7 +26,8 @@ _DISTRIBUTIONS = {"unpolarised": "vector", "helicity": "axial", "transversity": 
 
 
 def three_point(draft: Draft) -> list[Entry]:
-    structure = None if draft.one_of("currents", "structure") == "currents" else draft.take("structure")
+    said = {draft.one_of(key, "structure") for key in ("currents", "gammas") if draft.has(key)}
+    structure = None if said - {"structure"} else draft.take("structure")
     if not (structure or draft.has("currents", "gammas")):
         raise Refusal("A three-point function needs a current.", "Add a clause such as `current ubar gt u`.")
     if not draft.has("t_seq"):
@@ -31,8 +39,6 @@ def three_point(draft: Draft) -> list[Entry]:
 
 def charges(draft: Draft) -> list[Entry]:
     structures = [draft.take("charge")] if draft.has("charge") else ["vector", "axial", "scalar", "tensor"]
-    if len(structures) > 1 and draft.has("currents", "gammas"):
-        raise Refusal("The four charges have their own currents.", "Write a line for each, or a `three-point`.")
     entries = [_entry(draft, "charge", structure) for structure in structures]
     return entries + partners(entries[0])
 
@@ -54,9 +60,7 @@ def distribution(draft: Draft) -> list[Entry]:
 
 def _entry(draft: Draft, named: str, structure: str | None) -> Entry:
     """`named` ends its default name."""
-    written = draft.take("currents") if draft.one_of("currents", "gammas") == "currents" else None
-    if written and "structure" in draft.own and "currents" not in draft.own:
-        written = None
+    written = _stated(draft, "currents", structure) if draft.one_of("currents", "gammas") == "currents" else None
     source, sink, name = ends(draft, written or [])
     start, end = source.operators[0], sink.operators[0]
     p, q = _momenta(draft, recoiling=named in ("form_factor", "quasi_gpd"))
@@ -70,6 +74,17 @@ def _entry(draft: Draft, named: str, structure: str | None) -> Entry:
     shown = [structure] if structure and structure != "conserved" and named != "3pt" else []
     t_seq = draft.take("t_seq") or separations(draft)
     return entry | {"name": "_".join([name, *shown, named]), "t_seq": t_seq, "momenta": p, "transfers": q}
+
+
+def _stated(draft: Draft, key: str, structure: str | None) -> list[str] | None:
+    """The `currents` or `gammas`. A line that names a structure takes none of another."""
+    texts = draft.values.get(key, [])
+    operators = texts if key == "currents" else [bilinear("u", text, "u") for text in texts]
+    if not structure or all(structure in structures_of(text) for text in operators):
+        return draft.take(key)
+    if key in draft.own:
+        raise draft.refusal(key, f"This is no {structure} current.", "Mend it, or write a plain `three-point`.")
+    return None
 
 
 def _momenta(draft: Draft, recoiling: bool) -> tuple[Vectors, Vectors]:
@@ -102,7 +117,7 @@ def _currents(
     source, sink = states
     fermionic = parse_operator(source).fermionic
     spinning = fermionic or has_index(source) or has_index(sink)
-    matrices = draft.take("gammas")
+    matrices = _stated(draft, "gammas", structure)
     vector = structure in (None, "conserved") or (structure == "vector" and not fermionic)
     charged = named == "form_factor" and vector and not matrices
     if not matrices:

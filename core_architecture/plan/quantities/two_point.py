@@ -82,6 +82,7 @@ def _entry(draft: Draft, currents: list[str] | None = None) -> Entry:
         spared = currents and end == "source" and draft.places.get("source.gammas") == draft.places.get("sink.gammas")
         if not spared and draft.take(f"{end}.gammas"):
             states[end] = _with_gammas(states[end], draft.take(f"{end}.gammas"))
+    draft.take("measured")
     entry = correlator(draft, states["source"], states["sink"], [], [])
     return entry | {"name": name.split("_to_")[0], "momenta": draft.take("momenta", [AT_REST])}
 

@@ -1,7 +1,7 @@
 """The measurements of all lines in one list, with distinct names and no needless repetition."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.draft import Piece
@@ -21,7 +21,7 @@ class Made:
     """Whether its line needs it, and does not ask for it."""
 
 
-def named(made: list[Made]) -> list[Measurement]:
+def named(made: list[Made]) -> list[Made]:
     """Those that were added come last. One with no name of its own is left out if another gives its numbers."""
     names: set[str] = set()
     for one in made:
@@ -33,13 +33,13 @@ def named(made: list[Made]) -> list[Measurement]:
     for one in sorted(made, key=lambda one: one.added):
         m = one.measurement
         if one.has_name:
-            measurements.append(m)
+            measurements.append(one)
         elif meaning(m) not in known:
             known.add(meaning(m))
             choices = itertools.chain([m.name], (f"{m.name}_{n}" for n in itertools.count(2)))
             name = next(choice for choice in choices if choice not in names)
             names.add(name)
-            measurements.append(m.model_copy(update={"name": name}))
+            measurements.append(replace(one, measurement=m.model_copy(update={"name": name})))
     if len(measurements) > MAX_MEASUREMENTS:
         raise Refusal(f"The request has more than {MAX_MEASUREMENTS} measurements.", "Split it into several runs.")
     return measurements

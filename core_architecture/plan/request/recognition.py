@@ -3,19 +3,25 @@
 import re
 
 from core_architecture.errors import Refusal
-from core_architecture.plan.request.grammar import HEAD, match, parse
+from core_architecture.plan.request.grammar import FORMS, HEAD, match, parse
 from core_architecture.plan.request.mistakes import UNBUILT_HEADS
 from core_architecture.plan.request.text import Line, lines_of, plain
 
 
 def is_request(text: str) -> bool:
     """Whether it parses, or has a `name:` or a head with a `;` on any line, and so must never be read as prose."""
-    lines = lines_of(text)
+    lines = [line for line in lines_of(text) if not line.feedback]
     if any(line.name or line.shared for line in lines):
         return True
-    if any(line.parted and _has_head(line) for line in lines):
+    if any(line.parted and line.pieces and _has_head(line) for line in lines):
         return True
     return bool(lines) and all(map(_is_bare_head, lines))
+
+
+def is_clauses(text: str) -> bool:
+    """Whether it is nothing but clauses, of any kinds."""
+    texts = [plain(piece.text) for line in lines_of(text) for piece in line.pieces]
+    return all(any(match(text, start) for start in FORMS if start != HEAD) for text in texts)
 
 
 def _has_head(line: Line) -> bool:

@@ -10,6 +10,8 @@ from core_architecture.plan.notation import plain_text
 
 MAX_CHARACTERS = 300_000
 MAX_CLAUSES = 100
+RESERVED = ("all", "feedback")
+"""A measurement of such a name has it in quotes."""
 _QUOTED = f"{QUOTED}|\u201c[^\u201c\u201d]*\u201d"
 _PIECE = re.compile(rf"(?:\\.|{_QUOTED}|[^;\uff1b#])*")
 _NAME = re.compile(r'[\s\ufeff]*("[A-Za-z]\w*"|[A-Za-z]\w*)\s*[:\uff1a]', re.ASCII)
@@ -20,11 +22,12 @@ class Line:
     number: int
     name: str | None
     shared: bool
-    """Whether it starts with `all:`. A measurement of that name has it in quotes."""
+    """Whether it starts with `all:`."""
     pieces: list[Piece]
     parted: bool
     """Whether it has a `;`."""
-    comment: str
+    feedback: bool
+    """Whether it starts with `Feedback:`, and so changes what the lines above ask for."""
 
 
 def lines_of(text: str) -> list[Line]:
@@ -34,7 +37,7 @@ def lines_of(text: str) -> list[Line]:
             f"The request has {len(text):,} characters.", f"Keep it within {MAX_CHARACTERS:,}, or use --plan."
         )
     lines = [_line(row, number) for number, row in enumerate(rows_of(text), 1) if row]
-    return [line for line in lines if line.pieces or line.name or line.shared]
+    return [line for line in lines if line.pieces or line.name or line.shared or line.feedback]
 
 
 def rows_of(text: str) -> list[str]:
@@ -43,8 +46,12 @@ def rows_of(text: str) -> list[str]:
 
 def _line(row: str, number: int) -> Line:
     named = _NAME.match(row)
-    shared = bool(named and named[1].lower() == "all")
     start, pieces, count = named.end() if named else 0, [], 0
+    feedback = bool(named and named[1].lower() == "feedback")
+    if feedback:
+        named = _NAME.match(row, start)
+        start = named.end() if named else start
+    shared = bool(named and named[1].lower() == "all")
     while True:
         text = _PIECE.match(row, start)[0]  # type: ignore[index]
         if text.strip(" \t\xa0\ufeff\u200b"):
@@ -52,7 +59,7 @@ def _line(row: str, number: int) -> Line:
         start, count = start + len(text) + 1, count + 1
         if row[start - 1 : start] in ("", "#"):
             name = named[1].strip('"') if named and not shared else None
-            return Line(number, name, shared, pieces, count > 1, row[start - 1 :])
+            return Line(number, name, shared, pieces, count > 1, feedback)
 
 
 def plain(text: str) -> str:

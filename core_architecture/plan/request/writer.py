@@ -6,6 +6,7 @@ from core_architecture.plan.clauses.settings import SETTINGS
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
 from core_architecture.plan.request.grammar import WORDINGS
+from core_architecture.plan.request.text import RESERVED
 
 
 def write_request(plan: Plan) -> str:
@@ -17,7 +18,7 @@ def write_request(plan: Plan) -> str:
 
 def write_line(m: Measurement) -> str:
     wording = WORDINGS[m.kind]
-    name = f'"{m.name}"' if m.name.lower() == "all" else m.name
+    name = f'"{m.name}"' if m.name.lower() in RESERVED else m.name
     clauses = [text for clause in wording.clauses for text in clause.written(m)]
     return f"{name}: {'; '.join([wording.write(m), *clauses])}"
 
