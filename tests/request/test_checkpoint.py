@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from core_architecture.cluster.settings import load_settings
 from core_architecture.errors import Refusal
 from core_architecture.plan.request import apply_feedback, is_request, read_request, write_request
 from core_architecture.plan.request.completion import completions
@@ -146,4 +147,4 @@ def test_a_dashed_range_of_configurations_is_a_name_only_if_a_file_or_the_run_ha
     Path("e_100-500.lime").touch()
     succeed(*start, "plaquette", "--ensemble", "e.yaml")
     Path("e_100-500.lime").unlink()
-    assert "gauge file is missing" in lqcd("resume", RUN.path, "--non-interactive").err
+    assert load_settings().ensemble(RUN.ensemble(), "100-500").configs == ["100-500"]  # as `resume` reads it
