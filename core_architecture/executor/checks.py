@@ -62,7 +62,8 @@ class Checks:
         if not self.passed:
             raise Failure(
                 f"The program did not pass its checks.\n{self.faults()}",
-                "Mend the file in job/, or delete it and run again to have it written anew.",
+                "Mend the file in job/, or delete it and run again to have it written anew. If nobody has changed "
+                "the compiler's files, the fault is in its lowering or its reference: please report it.",
             )
         return self
 

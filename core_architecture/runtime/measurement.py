@@ -46,6 +46,9 @@ class Measurement:
         if self._sums is None:
             self._sums = np.zeros([len(labels) for labels in self.axes.values()], complex)
         if self.momenta is None:
+            if np.size(values) != self._sums.size:
+                axes = dict(zip(self.axes, self._sums.shape, strict=True))
+                raise ValueError(f"`{self.name}` was given {np.size(values)} numbers, but has the axes {axes}")
             self._sums += np.reshape(values, self._sums.shape)
             return
         inner = len(self.momenta), len(self.transfers or [0]), len(self.paths or [0]), self._sums.shape[-1]

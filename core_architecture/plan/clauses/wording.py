@@ -2,7 +2,7 @@
 
 A form is a fragment of the grammar:
 
-    steps                 a word, in any letter case, singular or plural
+    steps                 a word, in any letter case, singular or plural; any hyphen in it may be left out
     width:NUMBER          a value of `values.py`, kept under the key `width`
     planes:(all|spatial)  one of these words, kept likewise
     [a b]  (a | b)        an optional part, and a choice

@@ -56,7 +56,7 @@ def unreadable(piece: Piece, kinds: Iterable[str], subject: str) -> Refusal:
     owners = [wording.heads[0].examples[0] for kind, wording in WORDINGS.items() if match(text, kind)]
     if owners:
         cause = f"{piece.quoted} does not apply to {subject}."
-        mend = f"It is a clause of lines such as `{owners[0]}`."
+        mend = f"{piece.quoted} is a clause of lines such as `{owners[0]}`."
     elif match(text, HEAD):
         cause, mend = f"{piece.quoted} is a head.", "Start a new line for each measurement."
     else:
