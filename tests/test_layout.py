@@ -14,7 +14,6 @@ FORBIDDEN = {name: set().union(*LAYERS[:n]) for n, layer in enumerate(LAYERS) fo
 for stage in STAGES:
     FORBIDDEN[stage] |= STAGES - {stage}
 FORBIDDEN["executor"] -= {"verify"}
-FORBIDDEN["analysis"] -= {"cluster"}
 FORBIDDEN["verify"] |= set(COMPILER)
 FORBIDDEN["runtime"] |= {"errors", "paths", "text"}
 

@@ -1,0 +1,29 @@
+"""What a plan can state and the compiler can't lower."""
+
+from collections.abc import Callable
+
+from core_architecture.errors import Refusal
+from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.measurement import Measurement
+
+PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
+    # noise
+    #
+    # loops
+    #
+    # operators
+    #
+    # vertices
+    #
+    # actions
+    #
+    # walls
+    #
+    # gluons
+}
+
+
+def refuse_pending(m: Measurement, ensemble: Ensemble) -> None:
+    for method, is_used in PENDING.items():
+        if is_used(m, ensemble):
+            raise Refusal(f"{method} is not built.", "Leave it out.")
