@@ -1,5 +1,6 @@
 """How long the command line takes before any physics: python benchmark/startup.py"""
 
+import os
 import resource
 import statistics
 import subprocess
@@ -13,16 +14,19 @@ TO_CODE = [RUN, "--planner", "builtin", "--non-interactive", "--stop-after", "co
 COMMANDS = {
     "python alone": ["-c", "pass"],
     "--help": [RUN, "--help"],
+    "language to code": [*TO_CODE, "two-point of proton; 4 random sources; Gaussian smearing of width 2 with 20 steps"],
+    "g_A to code": [*TO_CODE, "axial charge of proton; t_seq 4, 5, 6"],
     "proton to code": [*TO_CODE, "Calculate the proton two-point correlator"],
     "helium-4 to code": [*TO_CODE, "Calculate the helium-4 two-point correlator"],
 }
 REPEATS = 5
+WARM = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
 def seconds(arguments: list[str], folder: str) -> tuple[float, float]:
     """On the clock, and on the CPU."""
     wall, cpu = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([sys.executable, *arguments], cwd=folder, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run([sys.executable, *arguments], cwd=folder, env=WARM, stdout=subprocess.DEVNULL, check=True)
     return time.perf_counter() - wall, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu
 
 

@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs when it runs, so that --help is quick."""
 
+import atexit
 import gc
 import io
 import os
@@ -20,7 +21,9 @@ def program() -> str:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # imports make many objects and little garbage
+    gc.set_threshold(200_000)  # imports make many objects and little garbage
+    atexit.register(gc.freeze)  # and they need no sweep at the end
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every installed package for them
     if "OMP_NUM_THREADS" not in os.environ:  # or NumPy takes every core of a login node
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):

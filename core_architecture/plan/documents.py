@@ -1,6 +1,10 @@
 """Strict models for the YAML files that users write: plans, ensembles and settings."""
 
+import ast
 import difflib
+import inspect
+import itertools
+import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
@@ -17,9 +21,17 @@ M = TypeVar("M", bound=BaseModel)
 class Model(BaseModel):
     """Refuses unknown keys. The letter case of keys and of fixed choices does not matter."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> Any:
+        """With each key's docstring. Pydantic's own option would read the source at every start."""
+        schema = handler(core_schema)
+        properties = handler.resolve_ref_schema(schema)["properties"]
+        for owner in reversed(cls.__mro__[: cls.__mro__.index(Model)]):
+            for name, text in _docstrings(owner).items():
+                properties.get(name, {})["description"] = text
+        return schema
 
     @model_validator(mode="before")
     @classmethod
@@ -37,6 +49,15 @@ class Model(BaseModel):
             choices = {choice.lower(): choice for choice in _choices(cls.model_fields[name].annotation)}
             matched[name] = choices.get(value.lower(), value) if isinstance(value, str) else value
         return matched
+
+
+def _docstrings(owner: type) -> dict[str, str]:
+    body = ast.parse(textwrap.dedent(inspect.getsource(owner))).body[0].body  # type: ignore[attr-defined]
+    return {
+        ast.unparse(key.target): inspect.cleandoc(ast.literal_eval(text.value))
+        for key, text in itertools.pairwise(body)
+        if isinstance(key, ast.AnnAssign) and isinstance(text, ast.Expr)
+    }
 
 
 def _choices(annotation: Any) -> list[str]:
