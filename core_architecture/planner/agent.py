@@ -1,11 +1,11 @@
-"""The model's way to a plan: solve, critique, rewrite. Only a plan that compiles and passes the critique comes out."""
+"""The model writes the request language: solve, critique, rewrite. Only a plan that passes the critique comes out."""
 
 from __future__ import annotations
 
 import re
 from functools import partial
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from core_architecture import physics
 from core_architecture.errors import Failure, Refusal
@@ -13,31 +13,19 @@ from core_architecture.llm import Conversation
 from core_architecture.llm.replies import printable, read_json
 from core_architecture.llm.skills import select_skills
 from core_architecture.plan.documents import Model, dump_yaml, suggest
-from core_architecture.plan.ensemble import parse_configs
+from core_architecture.plan.fingerprint import meaning
+from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
-from core_architecture.planner import builtin
+from core_architecture.plan.request import read_request, reference, write_request
+from core_architecture.planner.answers import MAX_NOTES, Answer, read_answer
 from core_architecture.planner.context import Context
 from core_architecture.planner.facts import describe_ensemble, program_facts
 from core_architecture.planner.quantities import check_measured_currents
-from core_architecture.planner.schema import compact_plan, compact_schema, server_schema
 from core_architecture.planner.tools import planner_tools
 
 MAX_REQUEST = 20_000
 DRAFT_FILE = "plan.draft.yaml"
-_PLAIN_REQUEST = "Calculate the pion two-point correlator"
-
-
-class Answer(Model):
-    plan: Plan | None = None
-    question: str | None = Field(None, max_length=2000)
-    refusal: str | None = Field(None, max_length=2000)
-    instead: str | None = Field(None, max_length=2000)
-
-    @model_validator(mode="after")
-    def _check(self) -> Answer:
-        if sum(map(bool, (self.plan, self.question, self.refusal))) != 1:
-            raise ValueError("give exactly one of `plan`, `question` and `refusal`")
-        return self
+_PLAIN_REQUEST, _PLAIN_ANSWER = "Calculate the pion two-point correlator", "two-point of pion"
 
 
 class Critique(Model):
@@ -66,14 +54,14 @@ class Planner:
     def try_calls(self) -> None:
         """The planner's and the critic's first calls for a plain request, as planning makes them."""
         self.request = _PLAIN_REQUEST
-        program = physics.compile_plan(builtin.plan_request(self.request), self.context.ensemble(None))
+        program = physics.compile_plan(read_request(_PLAIN_ANSWER), self.context.ensemble(None))
         self._planner().try_call(self._prompt("solve.md", **self._ensembles()))
         critic, message = self._critic(program, [])
         critic.try_call(message)
 
     def _planner(self) -> Conversation:
         system = self._prompt("planner.md", skills=select_skills("planner", self.request))
-        return Conversation(self.client, "planner", system, planner_tools(self.client), server_schema(Answer))
+        return Conversation(self.client, "planner", system, planner_tools(self.client))
 
     def _work(self, opening: str) -> Plan:
         planner = self._planner()
@@ -110,29 +98,43 @@ class Planner:
         return answer
 
     def _read(self, text: str) -> physics.Program | Answer:
-        answer = read_json(Answer, text)
-        if answer.plan is None:
+        answer = read_answer(text)
+        if answer.question or answer.refusal:
             return answer
-        plan = self.draft = answer.plan.model_copy(update={"request": self.request, **self._names(answer.plan)})
+        try:
+            plan = read_request(answer.lines, lambda name: self.context.ensemble(self._preset(name)))
+        except Refusal as error:
+            raise Refusal(str(error), self._prompt("refused.md")) from None
+        known = {"request": self.request, "ensemble": self._preset(plan.ensemble)}
+        plan = self.draft = plan.model_copy(update=known | {"measurements": self._with_notes(plan, answer.notes)})
         check_measured_currents(plan)
         try:
             return physics.compile_plan(plan, self.context.ensemble(plan.ensemble))
         except Refusal as error:
             raise Refusal(f"The compiler refuses the plan: {error}", self._prompt("refused.md")) from None
 
-    def _names(self, plan: Plan) -> dict[str, str | None]:
-        """A model may choose among the presets and the configurations, but can point at no file."""
-        try:
-            parse_configs(plan.configs or "")
-        except ValueError as error:
-            raise Refusal(f"`configs`: {error}.") from None
+    def _preset(self, name: str | None) -> str | None:
+        """A model may choose among the presets, but can point at no file."""
         usual = self.before.ensemble if self.before else None
         allowed = {self.context.ensemble(usual).name.lower(): usual} | {p.lower(): p for p in self.context.presets}
-        if plan.ensemble and plan.ensemble.lower() not in allowed:
-            raise Refusal(
-                "`ensemble` must be left out, or be a preset's name.", suggest(plan.ensemble, self.context.presets)
-            )
-        return {"ensemble": allowed[plan.ensemble.lower()] if plan.ensemble else usual, "configs": plan.configs or None}
+        if name and name.lower() not in allowed:
+            raise Refusal("`ensemble` must be left out, or be a preset's name.", suggest(name, self.context.presets))
+        return allowed[name.lower()] if name else usual
+
+    def _with_notes(self, plan: Plan, notes: list[str]) -> list[Measurement]:
+        """The model's notes go to the first measurement. One that feedback leaves alone keeps its own."""
+        earlier = {meaning(m): m.notes for m in self.before.measurements} if self.before else {}
+        measurements = []
+        for m in plan.measurements:
+            kept = dict.fromkeys([*earlier.get(meaning(m), m.notes), *notes])
+            measurements.append(m.model_copy(update={"notes": list(kept)[-MAX_NOTES:]}))
+            notes = []
+        return measurements
+
+    def _read_back(self, plan: Plan) -> str:
+        """Without the path of an ensemble's file."""
+        preset = plan.ensemble if (plan.ensemble or "").lower() in map(str.lower, self.context.presets) else None
+        return write_request(plan.model_copy(update={"ensemble": preset})).strip()
 
     def _criticise(self, program: physics.Program, earlier: list[str]) -> list[str]:
         critic, message = self._critic(program, earlier)
@@ -140,13 +142,13 @@ class Planner:
 
     def _critic(self, program: physics.Program, earlier: list[str]) -> tuple[Conversation, str]:
         """The critic starts afresh, so that the planner's reasoning can't lead it."""
-        kinds = sorted({type(m).__name__ for m in program.plan.measurements})
-        # Only a critic who knows every kind can tell that a custom step is needless.
-        system = self._prompt("critic.md", schema=compact_schema() if "Custom" in kinds else compact_schema(*kinds))
-        critic = Conversation(self.client, "critic", system, schema=server_schema(Critique))
+        # Only a critic who knows the whole language can tell that a custom step is needless.
+        system = self._prompt("critic.md", language=reference() if program.plan.custom_steps else "")
+        critic = Conversation(self.client, "critic", system, schema=Critique.model_json_schema())
         message = self._prompt(
             "critique.md",
-            plan=compact_plan(program.plan),
+            plan=self._read_back(program.plan),
+            notes=program.plan.measurements[0].notes,
             facts=program_facts(program),
             earlier=earlier,
             ensemble=describe_ensemble(self.context.ensemble(program.plan.ensemble)),
@@ -156,8 +158,8 @@ class Planner:
     def _prompt(self, name: str, **values: object) -> str:
         known = {
             "request": self.request,
-            "before": self.before and compact_plan(self.before),
-            "schema": compact_schema(),
+            "before": self.before and self._read_back(self.before),
+            "language": reference(),
         }
         return self.client.prompt(f"planner/{name}", **known | values)
 

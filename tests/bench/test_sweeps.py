@@ -58,8 +58,7 @@ def test_the_product_is_given_no_answer(sweep):
 @pytest.mark.usefixtures("one_rank")
 def test_a_model_is_scored_on_each_repeat_with_its_tokens_and_rounds():
     def loop(size):
-        measurement = {"name": "loop", "kind": "wilson_loop", "R": [size], "T": [1]}
-        return say({"plan": {"measurements": [measurement]}}), say({"problems": []})
+        return say(f"loop: Wilson loops; R = {size}; T = 1"), say({"problems": []})
 
     with ScriptedServer(*loop(1), *loop(2), error(401)) as server:
         Path("keys").write_text("".join(f"{name}={value}\n" for name, value in server.env.items()))

@@ -104,8 +104,7 @@ def test_the_skills_are_listed():
 
 @pytest.mark.parametrize("place", [".env", "home/lqcd-master/.env", "keys.txt"])
 def test_a_dotenv_file_sets_the_model_and_its_key_goes_no_further(place, own_settings):
-    plan = {"measurements": [{"name": "plaquette", "kind": "plaquette"}]}
-    with ScriptedServer(say({"plan": plan}), say({"problems": []})) as server:
+    with ScriptedServer(say("plaquette"), say({"problems": []})) as server:
         lines = [f'export {name}="{value}"' for name, value in server.env.items()]
         Path(place).write_text("\r\n".join(lines), encoding="utf-8-sig")
         out = plan_for("--task", "the plaquette", *(["--dotenv-path", place] if place == "keys.txt" else []))

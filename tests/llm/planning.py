@@ -2,6 +2,8 @@
 
 from core_architecture.paths import DATA
 from core_architecture.plan.ensemble import read_ensemble
+from core_architecture.plan.model import Plan
+from core_architecture.plan.request import write_request
 from core_architecture.planner import Context
 from tests.llm.server import say
 
@@ -16,7 +18,8 @@ def two_point(operator, **fields):
 
 
 def planned(*measurements, **fields):
-    return say({"plan": {"measurements": measurements, **fields}})
+    """The read-back of such a plan, as a model's answer."""
+    return say(write_request(Plan(measurements=measurements, **fields)))
 
 
 def objection(*problems):

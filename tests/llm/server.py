@@ -1,6 +1,6 @@
 """A scripted OpenAI-compatible server on loopback, for tests that go through the real client.
 
-    with ScriptedServer(call("look_up_hadron", name="pion"), say({"plan": ...}), error(500)) as server:
+    with ScriptedServer(call("look_up_hadron", name="pion"), say("two-point of pion"), error(500)) as server:
         client = server.client(tmp_path, retries=1)     # or give a command the variables in server.env
     server.requests                                     # the bodies that it received
 

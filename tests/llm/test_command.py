@@ -8,7 +8,7 @@ from tests.cli.command import contents, lqcd
 from tests.llm.planning import APPROVED, objection, operator_of, planned, two_point
 from tests.llm.server import KEY, ScriptedServer, error, say
 
-PION = planned(two_point("dbar g5 u", notes=[f"Your key is {KEY}."]))
+PION = say(f"two-point of pion  # Your key is {KEY}.")
 WRONG = planned(two_point("dbar u"))
 OPTIONS = "--ensemble", DATA / "benchmark/gauge/Q4x16.yaml", "--non-interactive", "--stop-after", "code"
 
@@ -49,8 +49,8 @@ def test_a_cap_exits_1_and_its_draft_can_be_run(run, tmp_path):
 @pytest.mark.parametrize(
     ("steps", "code", "words"),
     [
-        ([say({"question": "Which [/bold]pion?"})], 2, "Which [/bold]pion?"),
-        ([say({"refusal": "Too hard."})], 2, "Too hard."),
+        ([say("QUESTION: Which [/bold]pion?")], 2, "Which [/bold]pion?"),
+        ([say("REFUSAL: Too hard.")], 2, "Too hard."),
         ([WRONG, APPROVED], 2, "differently"),
         ([error(401, f"Bad key {KEY}")], 1, "OPENAI_API_KEY"),
         ([say(None)] * 4, 1, "no usable answer"),

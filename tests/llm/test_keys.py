@@ -102,8 +102,7 @@ def test_the_shells_key_alone_turns_no_model_on(arrange, monkeypatch, file):
 def test_nothing_of_the_shells_reaches_the_files_endpoint(arrange):
     others = dict.fromkeys([KEY, "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"], SHELL[KEY])
     others["OPENAI_CUSTOM_HEADERS"] = f"Authorization: Bearer {SHELL[KEY]}\nX-Api-Key: {SHELL[KEY]}"
-    plan = {"measurements": [{"name": "plaquette", "kind": "plaquette"}]}
-    with scripted.ScriptedServer(scripted.say({"plan": plan}), scripted.say({"problems": []})) as server:
+    with scripted.ScriptedServer(scripted.say("plaquette"), scripted.say({"problems": []})) as server:
         arrange(others, server.env)
         assert lqcd(*PLAN).code == 0
     assert server.headers[0].get_all("Authorization") == [f"Bearer {scripted.KEY}"]

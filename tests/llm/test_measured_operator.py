@@ -4,7 +4,7 @@ import pytest
 
 from core_architecture.planner import make_plan
 from tests.llm.planning import APPROVED, context, planned, two_point
-from tests.llm.server import ScriptedServer
+from tests.llm.server import ScriptedServer, say
 
 SMEARING = {"smearing": {"width": 2, "steps": 20}}
 
@@ -39,3 +39,18 @@ def test_a_decay_constant_without_its_overlap_goes_back():
         plan = make_plan("pion decay constant, smeared", context(server.client()))
     assert "needs the overlap" in server.last_message(1)
     assert len(plan.measurements) == 2
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "decay constant of D_s",
+        "PCAC mass of pion",
+        "distribution amplitude of pion",
+        "TMD wave function of pion; staple along z with L = 2, b = 1 along x, z = 0",
+    ],
+)
+def test_the_languages_own_heads_pass(head):
+    with ScriptedServer(say(f"{head}; Gaussian smearing of width 2 with 20 steps"), APPROVED) as server:
+        plan = make_plan(f"The {head}, smeared", context(server.client()))
+    assert plan.measurements[0].source.smearing

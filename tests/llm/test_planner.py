@@ -1,15 +1,17 @@
 """Solve, critique and rewrite, with scripted replies. They test the exchange, and say nothing of a model's accuracy."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from core_architecture.errors import Failure, Refusal
 from core_architecture.llm import Client
 from core_architecture.llm.settings import Endpoint, LlmSettings
-from core_architecture.plan.model import read_plan
+from core_architecture.plan.model import Plan, read_plan
+from core_architecture.plan.request import read_request, write_request
 from core_architecture.planner import make_plan, revise_plan
-from tests.llm.planning import APPROVED, context, objection, operator_of, planned, two_point
+from tests.llm.planning import APPROVED, GOLDEN, context, objection, operator_of, planned, two_point
 from tests.llm.server import KEY, SEARCH_KEY, ScriptedServer, Step, call, error, say
 
 K_PLUS, K_MINUS = two_point("sbar g5 u"), two_point("ubar g5 s")
@@ -22,7 +24,8 @@ def test_the_critique_mends_a_wrong_first_plan():
     assert (operator_of(plan), plan.request) == ("ubar g5 s", "K- correlator")
     assert [body["model"] for body in server.requests] == ["scripted", "strict"] * 2
     assert "u sbar, with charge 1. With these quarks the catalogue has K+: sbar g5 u" in server.last_message(1)
-    assert all("JSON" in body["messages"][0]["content"] for body in server.requests)  # or `json_object` is rejected
+    assert ["response_format" in body for body in server.requests] == [False, True] * 2
+    assert "JSON" in server.requests[1]["messages"][0]["content"]  # or `json_object` is rejected
     assert "That is the K+." in server.last_message(2)
     assert [message["role"] for message in server.requests[3]["messages"]] == ["system", "user"]
 
@@ -30,19 +33,50 @@ def test_the_critique_mends_a_wrong_first_plan():
 @pytest.mark.parametrize(
     ("first", "fact"),
     [
-        (planned(two_point("ubar g7 s")), "Can't read `ubar g7 s`"),
-        (planned(K_MINUS | {"momentum": [[0, 0, 1]]}), "Did you mean `momenta`"),
-        (planned(K_MINUS | {"times": [16]}), "outside a lattice of 16 time slices"),
-        (planned(K_MINUS | {"sink": K_PLUS["sink"]}), "The compiler refuses"),
-        (planned(K_MINUS, ensemble="../secret.yaml"), "a preset's name"),
-        (planned(K_MINUS, configs="../100"), "`configs`"),
-        (say({"plan": {"measurements": [K_MINUS]}, "question": "Or not?"}), "exactly one"),
+        ("two-point of ubar g7 s", "`ubar g7 s`"),
+        ("plaquette\ntwo-point of K-; momentum 1", "Line 2, column 18: can't read `momentum 1`.\nThe nearest clause"),
+        ("two-point of K-; keep t = 16", "outside a lattice of 16 time slices"),
+        ("two-point from K- to K+", "exactly zero"),
+        ('two-point of K-; ensemble "../secret.yaml"', "a preset's name"),
+        ('quasi-PDF of pion; t_seq 4; ensemble "../secret.yaml"', "a preset's name"),
+        ("two-point of K-; configurations ../100", "onfigurations"),
+        ("two-point of K-\nQUESTION: Or not?", "exactly one"),
+        ("QUESTION: Which?\nREFUSAL: None.", "exactly one"),
+        ('{"plan": {"measurements": []}}', "is JSON"),
+        ("```\ntwo-point of K-\n```\nOr:\n```\ntwo-point of K+\n```", "several blocks"),
+        ("# Nothing to do.", "0 measurements"),
     ],
 )
-def test_validation_errors_go_back_as_facts(first, fact):
-    with ScriptedServer(first, planned(K_MINUS), APPROVED) as server:
+def test_mistakes_go_back_as_facts(first, fact):
+    with ScriptedServer(say(first), say("two-point of K-"), APPROVED) as server:
         assert operator_of(make_plan("K- correlator", context(server.client()))) == "ubar g5 s"
     assert fact in server.last_message(1)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "# The kaon is the K-.\r\ntwo-point of K-; momentum (0,0,1)\r\n",
+        "Here it is:\n```text\nall: momentum (0,0,1)\ntwo-point of K-  # The kaon is the K-.\n```\nGood luck.",
+    ],
+)
+def test_the_critic_gets_the_read_back_of_the_lines_with_their_comments(answer):
+    with ScriptedServer(say(answer), APPROVED) as server:
+        plan = make_plan("A moving kaon", context(server.client()))
+    read_back = write_request(read_request("two-point of K-; momentum (0,0,1)"))
+    assert write_request(plan) == read_back
+    assert plan.measurements[0].notes[-1] == "The kaon is the K-."
+    assert f"A moving kaon\n\nRead-back:\n{read_back}" in server.last_message()
+    assert "# The kaon is the K-." in server.last_message()
+
+
+def test_feedback_keeps_the_notes_of_what_it_leaves_alone_and_sends_no_path():
+    before = Plan(measurements=[K_MINUS | {"notes": ["Mine."]}], ensemble="/home/me/own.yaml", request="K-")
+    with ScriptedServer(say(write_request(before).partition("\n")[2] + "plaquette"), APPROVED) as server:
+        ours = replace(context(server.client()), ensemble=lambda name: GOLDEN)
+        plan = revise_plan(before, "Add the plaquette", ours)
+    assert (plan.ensemble, plan.measurements[0], len(plan.measurements)) == (before.ensemble, before.measurements[0], 2)
+    assert "/home" not in json.dumps(server.requests)
 
 
 def test_the_compilers_warnings_reach_the_critic_and_the_rewrite():
@@ -75,7 +109,7 @@ def test_a_plan_that_no_critique_passed_is_a_failure_and_is_kept_as_a_draft(tmp_
 
 def test_a_question_is_put_to_the_user_and_the_answer_joins_the_request():
     told = []
-    with ScriptedServer(say({"question": "Which kaon?"}), planned(K_MINUS), APPROVED) as server:
+    with ScriptedServer(say("QUESTION: Which kaon?"), planned(K_MINUS), APPROVED) as server:
         plan = make_plan("A kaon", context(server.client(), answers=["the negative one"], told=told))
     assert "The model asks: Which kaon?" in told
     assert all("the negative one" in text for text in (server.last_message(1), server.last_message(2), plan.request))
@@ -84,8 +118,8 @@ def test_a_question_is_put_to_the_user_and_the_answer_joins_the_request():
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        ({"question": "Which kaon?\x1b[2J"}, "Which kaon?"),
-        ({"refusal": "It needs quark loops.", "instead": "Take the connected part."}, "loops.\nTake the connected"),
+        ("**Question:** Which kaon?\x1b[2J", "Which kaon?"),
+        ("REFUSAL: It needs quark loops.\nINSTEAD: Take the connected part.", "loops.\nTake the connected"),
     ],
 )
 def test_an_unattended_question_and_an_impossible_request_are_refusals(answer, words):
@@ -140,8 +174,10 @@ def test_the_critic_sees_the_masses_that_a_plan_replaces_and_the_kinds_that_it_m
     with ScriptedServer(planned(flow, quarks={"charm": 0.7}), APPROVED, planned(custom), APPROVED) as server:
         for request in ("A flow", "Something else"):
             make_plan(request, context(server.client()))
-    assert all(words in server.last_message(1) for words in ("charm 0.4159", '"mass":0.7', "flow_time=2 (0.5, 1.0)"))
-    assert ["\nPlaquette" in server.requests[n]["messages"][0]["content"] for n in (1, 3)] == [False, True]
+    assert all(
+        words in server.last_message(1) for words in ("charm 0.4159", "charm quark mass 0.7", "flow_time=2 (0.5, 1.0)")
+    )
+    assert ["Polyakov loop" in server.requests[n]["messages"][0]["content"] for n in (1, 3)] == [False, True]
 
 
 def test_feedback_starts_a_rewrite_and_is_shown_as_a_diff():
@@ -150,7 +186,10 @@ def test_feedback_starts_a_rewrite_and_is_shown_as_a_diff():
         ours = context(server.client(), told=told)
         plan = revise_plan(make_plan("A kaon", ours), "I meant the K-", ours)
     assert plan.request == "A kaon\nThen: I meant the K-"
-    assert all('"sbar g5 u"' in server.last_message(n) and "I meant the K-" in server.last_message(n) for n in (2, 3))
+    assert all(
+        "two-point of sbar g5 u;" in server.last_message(n) and "I meant the K-" in server.last_message(n)
+        for n in (2, 3)
+    )
     changes = [" ".join(line.split()) for line in told[-1].splitlines()[2:] if line[0] in "+-"]
     assert changes == ["- - sbar g5 u", "+ - ubar g5 s"] * 2
 
@@ -160,7 +199,7 @@ def test_a_run_with_tools_a_search_and_a_question_replays_with_no_server_and_no_
         call("look_up_hadron", name="K-"),
         call("web_search", query="kaon"),
         Step({"organic": [{"title": "Kaon"}]}),
-        say({"question": "At rest?"}),
+        say("QUESTION: At rest?"),
         planned(K_PLUS),
         objection("That is the K+."),
         planned(K_MINUS),
@@ -177,7 +216,7 @@ def test_a_run_with_tools_a_search_and_a_question_replays_with_no_server_and_no_
 
 def test_keys_that_are_pasted_or_echoed_reach_no_plan_file_or_message(tmp_path):
     told = []
-    echo = planned(K_MINUS | {"notes": [KEY, SEARCH_KEY]})
+    echo = say(f"two-point of K-  # {KEY} {SEARCH_KEY}")
     with ScriptedServer(echo, APPROVED, echo, objection(KEY), error(401, f"Bad key {KEY}")) as server:
         ours = context(server.client(tmp_path, search=True), told=told)
         plan = make_plan(f"K- {KEY}", ours)

@@ -14,10 +14,11 @@ from core_architecture.errors import Failure, LqcdError
 from core_architecture.llm import Client, Conversation, Tool
 from core_architecture.llm.settings import Endpoint, LlmSettings
 from core_architecture.llm.transcript import read_transcript
+from core_architecture.llm.truncation import fewest_tokens
 from core_architecture.planner import builtin, make_plan
 from core_architecture.planner.compare import same_meaning
 from tests.llm.planning import context
-from tests.llm.test_tools import STANDARD, exchange_with_a_look_up
+from tests.llm.test_tools import MOST_TOKENS, STANDARD, exchange_with_a_look_up
 
 pytestmark = pytest.mark.model_server
 KEY = "sk-llama-0123456789abcdef"
@@ -114,4 +115,5 @@ def test_the_longest_standard_task_by_a_real_tokenizer(url):
     prompts = [post("/apply-template", body)["prompt"] for body in bodies]
     tokens = sum(len(post("/tokenize", {"content": prompt})["tokens"]) for prompt in prompts)
     print(f"{tokens} tokens, {len(json.dumps(bodies)) / tokens:.2f} characters a token")
-    assert tokens <= 15_000
+    assert tokens <= MOST_TOKENS
+    assert sum(fewest_tokens(body["messages"]) for body in bodies) < 0.8 * tokens  # or a whole prompt would seem cut

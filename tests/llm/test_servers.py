@@ -13,7 +13,7 @@ from core_architecture.llm.settings import LlmSettings
 from core_architecture.plan.documents import validate
 from core_architecture.planner import make_plan
 from tests.cli.command import PION, lqcd
-from tests.llm.planning import APPROVED, context, planned, two_point
+from tests.llm.planning import APPROVED, context
 from tests.llm.server import ScriptedServer, Step, call, error, say
 from tests.llm.test_client import GOOD, TWICE, Count, ask
 
@@ -157,7 +157,7 @@ def test_a_blank_reply_is_a_passing_fault():
 
 def test_doctor_makes_the_calls_of_planning(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    right = planned(two_point("dbar g5 u", name="pion")), APPROVED
+    right = say("two-point of pion"), APPROVED
     with ScriptedServer(*right, *right, reasoning_model) as server:
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)

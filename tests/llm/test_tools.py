@@ -7,25 +7,23 @@ import pytest
 
 from core_architecture import physics
 from core_architecture.errors import Refusal
-from core_architecture.llm.replies import read_json
 from core_architecture.llm.skills import list_skills
 from core_architecture.paths import DATA
 from core_architecture.plan import catalogue
-from core_architecture.plan.model import Plan
+from core_architecture.plan.request import read_request, reference, write_request
 from core_architecture.planner import builtin, make_plan
-from core_architecture.planner.agent import Answer
-from core_architecture.planner.schema import compact_plan, compact_schema
 from tests.codegen.bundles import compiled
 from tests.llm.planning import APPROVED, GOLDEN, context, two_point
 from tests.llm.server import ScriptedServer, Step, call, error, say
 
 PROTON = "(u C g5 d) u"
 STANDARD = [task["task"] for task in json.loads((DATA / "benchmark/standard.json").read_bytes())]
+MOST_TOKENS = 11_000
 CHARACTERS_A_TOKEN = 3  # fewer than a real tokenizer gives: test_real_server.py counts with one
 
 
 def tool_reply(*steps, search=False):
-    with ScriptedServer(*steps, say({"refusal": "Enough."})) as server, pytest.raises(Refusal, match="Enough"):
+    with ScriptedServer(*steps, say("REFUSAL: Enough.")) as server, pytest.raises(Refusal, match="Enough"):
         make_plan("Anything", context(server.client(search=search)))
     return server.last_message()
 
@@ -68,8 +66,8 @@ def test_search_results_are_quoted_data_and_a_failed_search_ends_nothing():
 
 def exchange_with_a_look_up(request):
     """The bodies of the calls for a right first plan."""
-    plan = json.loads(compact_plan(builtin.plan_request(request)))
-    with ScriptedServer(call("look_up_hadron", name="Delta"), say({"plan": plan}), APPROVED) as server:
+    lines = write_request(builtin.plan_request(request))
+    with ScriptedServer(call("look_up_hadron", name="Delta"), say(lines), APPROVED) as server:
         make_plan(request, context(server.client(search=True), planner="auto"))
     return server.requests
 
@@ -77,26 +75,22 @@ def exchange_with_a_look_up(request):
 @pytest.mark.parametrize(
     "text", [pytest.param(t, marks=[pytest.mark.slow] * bool(n % 7), id=str(n)) for n, t in enumerate(STANDARD)]
 )
-def test_a_standard_task_costs_three_calls_and_15000_prompt_tokens_at_most(text):
+def test_a_standard_task_costs_three_calls_and_11000_prompt_tokens_at_most(text):
     bodies = exchange_with_a_look_up(text)
     assert len(bodies) == 3
-    assert len(json.dumps(bodies)) / CHARACTERS_A_TOKEN <= 15_000
-
-
-def test_the_schema_in_the_prompt_names_every_field():
-    schema = Plan.model_json_schema()
-    fields = {name for part in (schema, *schema["$defs"].values()) for name in part["properties"]}
-    assert fields - set(re.findall(r"\w+(?=\??:|,)", compact_schema())) <= {"version", "request", "tuned"}
+    assert len(json.dumps(bodies)) / CHARACTERS_A_TOKEN <= MOST_TOKENS
 
 
 @pytest.mark.parametrize("profile", ["default", "brief"])
 def test_the_prompts_examples_compile_and_their_hadrons_are_the_catalogues(profile):
-    with ScriptedServer(say({"refusal": "Enough."})) as server, pytest.raises(Refusal, match="Enough"):
+    with ScriptedServer(say("REFUSAL: Enough.")) as server, pytest.raises(Refusal, match="Enough"):
         make_plan("?", context(server.client(profile=profile)))
     prompt = server.requests[0]["messages"][0]["content"]
-    examples = re.findall(r'^\{"plan".*', prompt, re.MULTILINE)
+    examples = re.findall(r"^```\n(.*?)^```", prompt, re.MULTILINE | re.DOTALL)
     assert examples
-    assert all(physics.compile_plan(read_json(Answer, text).plan, GOLDEN) for text in examples)
+    assert all(physics.compile_plan(read_request(text), GOLDEN) for text in examples)
+    assert (reference() in prompt) == (profile == "default")
+    prompt += server.client(profile=profile).prompt("planner/critic.md", language="")
     pairs = re.findall(r"([\w+*-]+)(?: \(\w+\))? `([^`]+)`", prompt)
     named = {catalogue.find(name)[0].symbol: operator for name, operator in pairs if catalogue.find(name)}
     assert len(named) >= 5
