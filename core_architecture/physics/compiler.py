@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from core_architecture.errors import concerning
+from core_architecture.errors import Refusal, concerning
 from core_architecture.graph.contractions import Output
 from core_architecture.graph.cost import cost_of
 from core_architecture.graph.fuse import fuse_contractions
@@ -22,6 +22,8 @@ def compile_plan(plan: Plan, ensemble: Ensemble) -> Program:
     """Refuses a plan that does not fit the ensemble, or of which any part is exactly zero."""
     ensemble = ensemble.with_quarks(plan.quarks)
     plan.check(ensemble)
+    if plan.save or plan.load:
+        raise Refusal("Saving and loading fields is not built.", "Leave it out.")
     outputs: list[Output] = []
     for m in plan.measurements:
         with concerning(m.name):

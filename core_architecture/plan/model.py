@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from pathlib import Path
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from core_architecture.errors import concerning
 from core_architecture.plan.documents import Model, read_yaml, validate
 from core_architecture.plan.ensemble import Ensemble, Quarks
 from core_architecture.plan.registry import AnyMeasurement
+from core_architecture.plan.saving import Folders, in_words
 
 PLAN_VERSION = 1
 
@@ -25,6 +26,10 @@ class Plan(Model):
     """Such as 100:500:50, if the request names them."""
     quarks: Quarks = {}
     """Valence parameters that replace the ensemble's."""
+    save: Folders | None = None
+    """Folders for forward `propagators`, for those of one flavour, and for fixed or smeared `gauge_fields`."""
+    load: Folders | None = None
+    """Folders in which an earlier run has saved them."""
     measurements: list[AnyMeasurement] = Field(min_length=1, max_length=256)
 
     @field_validator("version")
@@ -41,6 +46,12 @@ class Plan(Model):
         if count > 1:
             raise ValueError(f"two measurements are named `{name}`")
         return measurements
+
+    @model_validator(mode="after")
+    def _saved_or_loaded(self) -> Plan:
+        if both := (self.save or {}).keys() & (self.load or {}).keys():
+            raise ValueError(f"{in_words(min(both))} can be saved or loaded, but not both")
+        return self
 
     def __getitem__(self, name: str) -> AnyMeasurement:
         return {m.name: m for m in self.measurements}[name]

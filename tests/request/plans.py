@@ -137,6 +137,8 @@ def plans(draw, kind):
     measurements = [{"name": name} | draw(shared) | draw(KINDS[kind]) for name in names]
     settings = keys(
         ensemble=one("C24P29", "a b.yaml"),
+        save=st.dictionaries(one("propagators", "strange"), one("a b", '/x;#"y\\', "~/\u03c0"), min_size=1),
+        load=st.dictionaries(one("light", "gauge_fields"), one("../p", "/"), min_size=1),
         configs=one("100:500:50", "b_10:b_50:10, 7", "1 2", "a.1,a.2"),
         quarks=st.dictionaries(one("light", "strange", "charm", "bottom"), quarks, max_size=2),
     )

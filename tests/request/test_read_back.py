@@ -12,7 +12,8 @@ from tests.verify.golden import TASKS, golden_plan
 
 
 def essence(plan):
-    return [(m.name, m.auxiliary, meaning(m)) for m in plan.measurements], plan.ensemble, plan.configs, plan.quarks
+    settings = plan.ensemble, plan.configs, plan.quarks, plan.save, plan.load
+    return [(m.name, m.auxiliary, meaning(m)) for m in plan.measurements], settings
 
 
 def assert_reads_back(plan):

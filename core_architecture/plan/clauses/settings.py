@@ -1,10 +1,11 @@
-"""Clauses that hold for a whole plan: the ensemble, its configurations and the valence quarks."""
+"""Clauses that hold for a whole plan: the ensemble, its configurations, the valence quarks and saved fields."""
 
 import re
 from typing import Any
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.draft import Draft, Keys
+from core_architecture.plan.clauses.saving import SAVING
 from core_architecture.plan.clauses.values import label, number, quoted, unquoted
 from core_architecture.plan.clauses.wording import Clause, Entry, setting
 from core_architecture.plan.ensemble import parse_configs
@@ -64,6 +65,7 @@ SETTINGS = [
         "charm quark untuned",
         sets=lambda values: {f"{values['flavour']}.tuned": values["state"] == "tuned"},
     ),
+    *SAVING,
 ]
 
 

@@ -35,7 +35,7 @@ def gives(text: str, plan: Plan, ensemble: EnsembleOf | None = None) -> bool:
 
 def _essence(plan: Plan) -> tuple[object, ...]:
     measurements = [(m.name, m.auxiliary, meaning(m)) for m in plan.measurements]
-    return measurements, plan.quarks, plan.ensemble, plan.configs
+    return measurements, plan.quarks, plan.ensemble, plan.configs, plan.save or None, plan.load or None
 
 
 def _check_partners(plan: Plan, revised: Plan, named: set[str | None], has_text: bool) -> None:

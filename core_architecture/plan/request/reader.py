@@ -7,6 +7,7 @@ from functools import cache
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.draft import Draft, Piece
+from core_architecture.plan.clauses.saving import folders
 from core_architecture.plan.clauses.settings import quarks
 from core_architecture.plan.documents import suggest
 from core_architecture.plan.ensemble import Ensemble
@@ -79,7 +80,7 @@ class _Reading:
         measurements = [one.measurement for one in self.made]
         used = list(dict.fromkeys(quark for m in measurements for quark in m.quarks))
         entry = {"request": self.text, "measurements": measurements, **settings.given("ensemble", "configs")}
-        return validated(Plan, entry | {"quarks": quarks(settings, used)}, settings)
+        return validated(Plan, entry | folders(settings) | {"quarks": quarks(settings, used)}, settings)
 
     def amend(self, line: Line) -> Plan:
         """Feedback adds, replaces or drops a line, or has clauses that rule over those of one line or of all."""

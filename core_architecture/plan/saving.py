@@ -1,0 +1,37 @@
+"""The folders that a plan saves fields to, and loads them from. They change no number, so no fingerprint holds them."""
+
+import os
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator
+
+Saved = Literal["propagators", "light", "strange", "charm", "bottom", "gauge_fields"]
+"""A flavour stands for its propagators, and rules over `propagators`."""
+GAUGE_FIELDS: Saved = "gauge_fields"
+MAX_PATH = 3000  # bytes, which leaves room for a file's name
+
+
+def _absolute(folder: str) -> str:
+    """A job starts elsewhere, and no shell reads its paths."""
+    if not (folder.strip() and folder.isprintable() and len(folder.encode()) <= MAX_PATH):
+        raise ValueError(f"a folder's name is printable text of 1 to {MAX_PATH:,} bytes")
+    expanded = os.path.expanduser(folder)
+    if expanded.startswith("~") or set(folder) & set("${}"):
+        raise ValueError("write the folder out, with no $VARIABLE, {cfg} or unknown ~user")
+    return os.path.join(os.getcwd(), expanded).rstrip("/") or "/"
+
+
+def _in_lower_case(folders: Any) -> Any:
+    if not isinstance(folders, dict):
+        return folders
+    lower = {str(key).lower(): folder for key, folder in folders.items()}
+    if len(lower) != len(folders):
+        raise ValueError("a key stands twice")
+    return lower
+
+
+Folders = Annotated[dict[Saved, Annotated[str, AfterValidator(_absolute)]], BeforeValidator(_in_lower_case)]
+
+
+def in_words(saved: str) -> str:
+    return saved.replace("_", " ") if saved in ("propagators", GAUGE_FIELDS) else f"{saved} propagators"
