@@ -12,6 +12,7 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     # loops
     #
     # operators
+    "A covariant derivative": lambda m, _: getattr(m, "has_derivative", False),
     #
     # vertices
     #

@@ -10,6 +10,7 @@ import numpy as np
 from core_architecture.plan.gamma import CHARGE_CONJUGATION, ONE, Matrix
 from core_architecture.plan.operators import Baryon, Bilinear, Monomial, Operator, Pair
 
+MAX_DERIVATIVES = 2
 MAX_FIELDS = 12
 MAX_TERMS = 256
 
@@ -27,6 +28,15 @@ class Link:
     conserved: int | None = None
 
 
+@dataclass(frozen=True)
+class Derivative:
+    """on_antiquark (backward D) + on_quark (forward D)"""
+
+    direction: int
+    on_antiquark: float
+    on_quark: float
+
+
 @dataclass(frozen=True, eq=False)
 class Diquark:
     first: str
@@ -34,7 +44,7 @@ class Diquark:
     second: str
 
 
-Value = complex | np.ndarray | Field | Link | Diquark | Operator
+Value = complex | np.ndarray | Field | Link | Derivative | Diquark | Operator
 _CHARM = Field("c", bar=False)
 
 
@@ -88,12 +98,17 @@ def _take_singlet(atoms: deque[Value]) -> Operator:
         return head
     if not (isinstance(head, Diquark) or (isinstance(head, Field) and head.bar)):
         raise ValueError("each factor must start with an antiquark, as in dbar g5 u, or a diquark, as in (u C g5 d) u")
-    spin, link = _take_spin(atoms), None
-    if atoms and isinstance(atoms[0], Link) and isinstance(head, Field):
-        link = atoms[0]
-        atoms.popleft()
+    spin, hops = _take_spin(atoms), []
+    while atoms and isinstance(atoms[0], Link | Derivative):
+        hops.append(atoms.popleft())
         if (after := _take_spin(atoms)) is not ONE:
             spin = spin @ after
+    derivatives = [hop for hop in hops if isinstance(hop, Derivative)]
+    link = next((hop for hop in hops if isinstance(hop, Link)), None)
+    if hops and isinstance(head, Diquark):
+        raise ValueError("a Wilson line or a derivative can only stand in a bilinear")
+    if len(hops) > (1 if link else MAX_DERIVATIVES):
+        raise ValueError(f"a bilinear holds one W, or one V, or up to {MAX_DERIVATIVES} derivatives")
     quark = atoms.popleft() if atoms else None
     if not isinstance(quark, Field) or quark.bar:
         raise ValueError("a quark must close each bilinear and each baryon")
@@ -103,7 +118,18 @@ def _take_singlet(atoms: deque[Value]) -> Operator:
     if conserved is not None and (spin is not ONE or head.flavour != quark.flavour):
         raise ValueError("the conserved current takes one flavour and no gamma matrix, as in ubar Vt u")
     bilinear = Bilinear(head.flavour, spin, quark.flavour, link == Link(), conserved)
-    return Operator((Monomial(1, (bilinear,)),))
+    return _differentiated(bilinear, derivatives)
+
+
+def _differentiated(bilinear: Bilinear, derivatives: list[Derivative]) -> Operator:
+    """A term for each way of giving the derivatives to the two fields. The nearest to a field acts on it first."""
+    terms = [(1.0, bilinear)]
+    for one in derivatives:
+        before, terms = terms, []
+        for weight, b in before:
+            terms.append((weight * one.on_quark, replace(b, forward=(one.direction, *b.forward))))
+            terms.append((weight * one.on_antiquark, replace(b, backward=(*b.backward, one.direction))))
+    return Operator(tuple(Monomial(weight, (b,)) for weight, b in terms if weight))
 
 
 def _take_spin(atoms: deque[Value]) -> Matrix:

@@ -10,7 +10,7 @@ from pydantic import NonNegativeInt, model_validator
 from core_architecture.errors import Refusal
 from core_architecture.plan.ends import Placement, Sink, Source, SpinText, smearing_parameters
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.fields import Smearing, WilsonLine, path_steps
+from core_architecture.plan.fields import LinkSmearing, Smearing, WilsonLine, path_steps
 from core_architecture.plan.identity import Identity, identity_of, spin_identity
 from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.plan.measurement import Axes, Distinct, Measurement, one_to
@@ -37,6 +37,8 @@ class Correlator(Measurement):
     momenta: Momenta = [AT_REST]
     """The sink's, in units of 2 pi / L."""
     line: WilsonLine | None = None
+    derivative_links: LinkSmearing | None = None
+    """Those of every Dx, Dy, Dz and Dt."""
     times: Annotated[list[NonNegativeInt], one_to(4096), Distinct] | None = None
     """The values of t or tau to keep. The default is all."""
 
@@ -65,6 +67,10 @@ class Correlator(Measurement):
     @property
     def operators(self) -> list[str]:
         return self.source.operators + self.sink.operators
+
+    @property
+    def has_derivative(self) -> bool:
+        return any(parse_operator(text).has_derivative for text in self.operators + self.insertions)
 
     @property
     def smearings(self) -> list[Smearing]:
@@ -119,6 +125,7 @@ class Correlator(Measurement):
             "spin": self.spin,
             "momenta": self.momenta,
             "line": identity_of(self.line),
+            "derivative_links": identity_of(self.derivative_links),
             "times": self.times,
         }
 
@@ -181,6 +188,7 @@ class Correlator(Measurement):
             (self.line and not all(operator.displaced for operator in carriers),
              "with `line`, each sink operator or current needs a W, as in `dbar g5 W u`"),
             (not self.line and any(operator.displaced for operator in carriers), "W needs `line` to give its paths"),
+            (self.derivative_links and not self.has_derivative, "`derivative_links` need a derivative, such as Dz"),
             (self.line and self.line.unit and self.line.links, "a line with `unit: true` has no links to smear"),
             (not self.sink.local and self.momenta != [AT_REST], f"a {shape} sink has zero momentum"),
             (not self.sink.local and self.line and not currents, f"a {shape} sink can't carry a Wilson line"),

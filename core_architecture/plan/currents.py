@@ -36,7 +36,7 @@ def is_local(end: Source | Sink) -> bool:
 def current_of(text: str) -> str | None:
     """`P`, `A_t`, `A_i` or `V_i`, for one such bilinear at one point. A phase in front makes no difference."""
     first, *others = parse_operator(text).terms
-    if others or len(first.fields) != 2 or parse_operator(text).displaced:
+    if others or len(first.fields) != 2 or parse_operator(text).displaced or parse_operator(text).has_derivative:
         return None
     spin = first.coefficient * parse_operator(text).bilinears[0].spin
     for name, matrices in _MATRICES.items():

@@ -57,6 +57,8 @@ def _singlet(singlet: Singlet) -> tuple[complex, str]:
     """Its scale, and a text that is the same for its multiples."""
     if isinstance(singlet, Bilinear):
         parts = [(1 + 0j, f"{singlet.fields} {singlet.displaced} {singlet.conserved}"), _matrix(singlet.spin)]
+        if singlet.derivatives:
+            parts.append((1 + 0j, f"backward {singlet.backward} forward {singlet.forward}"))
     elif isinstance(singlet, Baryon):
         parts = [(1 + 0j, str(singlet.fields)), _matrix(singlet.inner), _matrix(singlet.outer)]
     else:

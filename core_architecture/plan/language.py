@@ -122,6 +122,9 @@ def _spell(token: Token) -> str:
         return "g" + (text[-1] if text[-1] in "5i" else gamma.DIRECTIONS[_direction(text[-1])])
     if token.type == "CONSERVED":
         return "V" + gamma.DIRECTIONS[_direction(text[-1])]
+    if token.type == "DERIVATIVE":
+        side = {"f": "forward ", "b": "backward ", "d": ""}[text[0]]
+        return f"{side}D{'i' if text[-1] == 'i' else gamma.DIRECTIONS[_direction(text[-1])]}"
     if token.type == "PARITY":
         return "P" + text[-1]
     return {"LINE": "W", "_WHERE": "where", "_AND": ","}.get(token.type, text)
@@ -180,6 +183,12 @@ class _Evaluator(Transformer_NonRecursive[Token, Value]):
 
     def CONSERVED(self, token: Token) -> Value:
         return algebra.Link(_direction(token[-1]))
+
+    def DERIVATIVE(self, token: Token) -> Value:
+        if token[-1] in "iI":
+            raise ValueError("a derivative needs its direction: Dx, Dy, Dz or Dt")
+        on_antiquark, on_quark = {"f": (0, 1), "b": (1, 0), "d": (-0.5, 0.5)}[token[0].lower()]
+        return algebra.Derivative(_direction(token[-1]), on_antiquark, on_quark)
 
     def IMAGINARY(self, _: Token) -> Value:
         return 1j

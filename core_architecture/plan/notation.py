@@ -34,6 +34,11 @@ _COMMANDS = {
     **{"to": " -> ", "rightarrow": " -> ", "le": "<=", "leq": "<=", "ge": ">=", "geq": ">=", "times": " x "},
     **{"cdot": "*", "ast": "*", "pm": "+-", "dots": "..", "ldots": "..", "varepsilon": " epsilon", "varphi": " phi"},
 }
+_ARROWS = {  # over the D of a derivative
+    r"\\(?:overrightarrow|vec)\s*(?:\{\s*D\s*\}|D)|D\u20d7": "forward ",
+    r"\\overleftarrow\s*(?:\{\s*D\s*\}|D)|D\u20d6": "backward ",
+    r"\\overleftrightarrow\s*(?:\{\s*D\s*\}|D)|D\u20e1": "",
+}
 _REWRITES = (
     (r"\\[,;:! ]|\\[()\[\]]", " "),
     (r"\\(?:bar|overline)\s*\{\s*([A-Z])\s*([_^][^{}]*)\}", r" \1bar\2 "),
@@ -52,6 +57,9 @@ def plain_text(text: str) -> str:
     text = text.replace("²", "^2").replace("³", "^3").replace("ᵀ", "^T")
     text = re.sub("(?<=[KDB*])₀", "_0", text)  # K₀* is not K⁰*
     text = re.sub(r"(?<=\d)[\u2070\u2074-\u2079]", r"^\g<0>", text)  # else 10⁴ would read 104
+    text = re.sub(r"(\\vec|arrow)\s*\{\s*D([_^](?:\w|\{\w\}))\s*\}", r"\1{D}\2", text)
+    for arrow, word in _ARROWS.items():
+        text = re.sub(arrow + r"(?=\s*[_^]?\s*\{?\s*[xyzt1-4₁-₄])", f" {word}D", text)
     text = unicodedata.normalize("NFKD", text).translate(_SYMBOLS)
     text = re.sub(r"[\u0391-\u03a9\u03b1-\u03c9]", _spell_greek, text)
     text = re.sub(r"([A-Za-z])[\u0304\u0305]", r"\1bar ", text)

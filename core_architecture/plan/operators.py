@@ -23,6 +23,14 @@ class Bilinear:
     quark: str
     displaced: bool = False
     conserved: int | None = None
+    backward: tuple[int, ...] = ()
+    """The directions of the covariant derivatives of abar, in the order in which they act on it."""
+    forward: tuple[int, ...] = ()
+    """Those of b. A two-sided derivative is a sum of two such bilinears."""
+
+    @property
+    def derivatives(self) -> tuple[int, ...]:
+        return self.backward + self.forward
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -93,6 +101,10 @@ class Operator:
     @property
     def conserved(self) -> bool:
         return any(bilinear.conserved is not None for bilinear in self.bilinears)
+
+    @property
+    def has_derivative(self) -> bool:
+        return any(bilinear.derivatives for bilinear in self.bilinears)
 
     @property
     def flavours(self) -> set[str]:

@@ -7,6 +7,7 @@ from core_architecture.plan.model import Plan
 MESONS = ["dbar g5 u", "sbar gt g5 u", "cbar c", "bbar s", "(ubar g5 u - dbar g5 d) / sqrt(2)", "dbar sigma_x,y u"]
 BARYONS = ["(u C g5 d) u", "(u C d) g5 s", "(p C g5 n) n where p = (u C g5 P+ d) P+ u, n = (d C g5 P+ u) P+ d"]
 CURRENTS = ["ubar gt u", "-ubar gz g5 u + 2/3 dbar gz g5 d", "sbar (1 - g5) c", "ubar Vt u"]
+DERIVATIVES = ["dbar Dz u", "sbar g5 forward Dx u", "ubar backward Dt gx Dy u - dbar d"]
 PROJECTORS = ["P+", "P-", "-P+ i g5 gz", "(1 + gt)/2 gx", "1"]
 FIELDS = ["u", "d", "s", "ubar", "dbar", "cbar"]
 
@@ -93,6 +94,9 @@ def correlators(draw, inserted):
             entry["currents"] = ["ubar gt W u", "ubar W u - dbar W d"]
         else:
             entry["sink"]["operators"] = ["dbar g5 W u", "(dbar W u)(sbar g5 u)", "cbar W c"][: len(sinks)]
+    elif family is MESONS and draw(st.booleans()):
+        entry["source"]["operators"] = DERIVATIVES[: len(sources)]
+        entry |= draw(keys(derivative_links=links))
     return entry | draw(keys(reduce=sums(*axes)))
 
 

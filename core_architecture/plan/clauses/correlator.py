@@ -5,6 +5,7 @@ from typing import Any
 from core_architecture.errors import Refusal
 from core_architecture.plan.clauses import states
 from core_architecture.plan.clauses.common import COMMON, SUMMED, SUMS, common, reduction
+from core_architecture.plan.clauses.derivatives import DERIVATIVE_LINKS, derivative_links
 from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.lines import LINES, can_carry_line, displaced, wilson_line
 from core_architecture.plan.clauses.momenta import MOMENTA
@@ -63,6 +64,7 @@ def correlator_clauses(time: str) -> list[Clause]:
         SINK,
         *SMEARING,
         *LINES,
+        DERIVATIVE_LINKS,
         Clause(
             f"keep {time} times:WHOLES", f"keep {time} = 0..8", lambda m: m.times and f"keep {time} = {wholes(m.times)}"
         ),
@@ -127,6 +129,7 @@ def correlator(draft: Draft, source: State, sink: State, currents: list[str], ne
         entry["line"] = wilson_line(draft, draft.take("line.paths"))
     elif any(parse_operator(text).displaced for text in carriers) and not draft.has("line.paths"):
         raise Refusal("The W needs its paths.", "Add a clause such as `lines z = 0..8`.")
+    entry |= derivative_links(draft, sources + sinks + currents, entry.get("line"))
 
     entry["source"] = {"operators": sources, **placement(draft)}
     entry["sink"] = {"operators": sinks, "shape": shape}

@@ -10,6 +10,7 @@ from core_architecture.plan.clauses.links import LINKS, LINKS_FORM, links_of, re
 from core_architecture.plan.clauses.values import counted, wholes
 from core_architecture.plan.clauses.wording import Clause, Entry, setting
 from core_architecture.plan.language import parse_operator
+from core_architecture.plan.operators import Operator
 
 _MAX_PATHS = 4096
 _LINE = "([Wilson] lines|paths)"
@@ -75,9 +76,13 @@ LINES = [
 ]
 
 
+def _hops(operator: Operator) -> bool:
+    return operator.conserved or operator.has_derivative
+
+
 def can_carry_line(operators: list[str]) -> bool:
     parsed = list(map(parse_operator, operators))
-    bilinear = [all(len(term.fields) == 2 for term in one.terms) and not one.conserved for one in parsed]
+    bilinear = [all(len(term.fields) == 2 for term in one.terms) and not _hops(one) for one in parsed]
     return all(one.displaced or plain for one, plain in zip(parsed, bilinear, strict=True))
 
 

@@ -104,7 +104,7 @@ def _own_parity(draft: Draft, operators: list[str]) -> int:
 def _parity(singlet: Singlet) -> int:
     """Under q -> gt q. It is 0 for a mixture."""
     if isinstance(singlet, Bilinear):
-        return _sign(singlet.spin, GT)
+        return _sign(singlet.spin, GT) * (-1) ** sum(mu < 3 for mu in singlet.derivatives)
     if isinstance(singlet, Baryon):
         return _sign(singlet.inner, GT.T) * _sign(singlet.outer, GT)
     return _parity(singlet.left) * _sign(singlet.spin, GT.T) * _parity(singlet.right)

@@ -7,7 +7,7 @@ from core_architecture.plan.clauses.wording import Entry
 from core_architecture.plan.correlator import AT_REST
 from core_architecture.plan.ends import SHAPES
 from core_architecture.plan.gamma import P_PLUS
-from core_architecture.plan.language import parse_spin
+from core_architecture.plan.language import parse_operator, parse_spin
 
 
 def partners(entry: Entry) -> list[Entry]:
@@ -42,6 +42,8 @@ def partners(entry: Entry) -> list[Entry]:
             "gauge_fixing": entry["gauge_fixing"],
             "reduce": {axis: how for axis, how in entry["reduce"].items() if axis == "source"},
         }
+        if any(parse_operator(text).has_derivative for text in operators):
+            partner["derivative_links"] = entry["derivative_links"]
         merged = found.setdefault(str(partner), partner | {"momenta": []})
         merged["momenta"] = list(dict.fromkeys([*merged["momenta"], *at]))
     return list(found.values())

@@ -93,7 +93,7 @@ def _are_bilinears(operators: list[str]) -> bool:
 
 def _with_gammas(state: State, matrices: list[str]) -> State:
     def replaced(text: str, matrix: str) -> str:
-        pattern = r"([udscb])bar (?:\S+ )*?((?:W )?[udscb])\b"
+        pattern = r"([udscb])bar (?:\S+ )*?((?:(?:W|forward|backward|D[xyzt]) )*[udscb])\b"
         return re.sub(pattern, lambda found: bilinear(found[1], matrix, found[2]), text)
 
     return State(list(dict.fromkeys(replaced(text, matrix) for text in state.operators for matrix in matrices)))

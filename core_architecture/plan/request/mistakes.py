@@ -29,7 +29,6 @@ _UNBUILT_CLAUSES = {
     r"four\W*moment": ("a momentum source", "momentum (0,0,1)"),
     r"^separations? ?=? ?\(": ("a pair of currents with a separation", "lines 0, +z"),
     r"^currents?\W*\([^()]*bar[^()]*\) ?\([^()]*bar": ("a four-quark current", "current ubar gt u"),
-    r"bar\b.*\bD_?[xyzti1-4]\b": ("a covariant derivative", "lines +z, -z"),
     r"\] ?\([-+\d, ]+\)": ("a hadron with its own momentum", "two-point of (dbar g5 u)(dbar g5 u)"),
     r"^on each time\W*slice": ("a result on each time slice of this measurement", 'custom "..."; on each time slice'),
     r"^fit\b|^\d+ ?states?$|correlated fit|^without config": ("steering the analysis from a request", "analyze --help"),

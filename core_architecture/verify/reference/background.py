@@ -48,6 +48,12 @@ class Background:
         signs = float(self.ensemble.boundary_sign) ** windings
         return signs.reshape(-1, 1, 1, 1, 1, 1) * line(self.smeared(spec.links), () if spec.unit else steps)
 
+    def signed_links(self, spec: LinkSmearing | None) -> np.ndarray:
+        """With the boundary's sign on the last links in time."""
+        links = self.smeared(spec).copy()
+        links[3, -1] *= self.ensemble.boundary_sign
+        return links
+
     def smear_quarks(
         self, quarks: np.ndarray, slices: list[int], smearing: Smearing | None, boost: Boost, anti: bool
     ) -> np.ndarray:

@@ -17,10 +17,11 @@ from core_architecture.plan.language import has_index, parse_spin
 from core_architecture.plan.shape import Site
 from core_architecture.runtime.positions import shift
 from core_architecture.verify.reference.background import Background
+from core_architecture.verify.reference.derivatives import Derivatives, source_derivatives
 from core_architecture.verify.reference.determinants import Amplitudes, Overlap, overlaps, sectors
 from core_architecture.verify.reference.folding import Estimate, Matrices
 from core_architecture.verify.reference.lattice import in_dirac_basis, waves
-from core_architecture.verify.reference.polynomial import Polynomial, Species, expand, through_current
+from core_architecture.verify.reference.polynomial import Polynomial, Species, at_source, expand, through_current
 from core_architecture.verify.scale import Scale
 
 Flavours = tuple[tuple[str, str], ...] | None  # of the current's bilinears; None without a current
@@ -54,9 +55,9 @@ def project(m: Correlator, field: Background, x0: Site, slices: list[int], paths
     phases = kind_file(__package__, m.sink.shape).sink_phases(phases)
     found = np.zeros((len(slices), len(m.operator_pairs), len(m.spin_projectors) or 1, len(m.momenta), 2), complex)
     for n, (sink, source) in enumerate(m.operator_pairs):
-        for at_sink, at_source, closing in _polarisations(m, sink, source):
+        for at_sink, j, closing in _polarisations(m, sink, source):
             flavours, amplitudes = paths(at_sink)
-            for overlap in _overlaps(sink, at_sink, source, at_source, flavours):
+            for overlap in _overlaps(sink, at_sink, source, j, flavours, source_derivatives(m)):
                 by_site = overlap(amplitudes)
                 traces = np.einsum("nba,abs->ns", closing, by_site).reshape(len(closing), len(slices), -1)
                 sizes = overlap.size(amplitudes) + abs(by_site).sum(axis=(0, 1))
@@ -86,8 +87,10 @@ def _polarisations(m: Correlator, sink: str, source: str) -> Iterator[tuple[int,
 
 
 @lru_cache(256)
-def _overlaps(sink: str, i: int, source: str, j: int, flavours: Flavours) -> list[Overlap]:
-    annihilated, created = expand(sink, i), expand(source, j)
+def _overlaps(
+    sink: str, i: int, source: str, j: int, flavours: Flavours, derivatives: tuple[Derivatives, ...]
+) -> list[Overlap]:
+    annihilated, created = expand(sink, i), at_source(expand(source, j), derivatives)
     if flavours is None:
         return overlaps(annihilated, created)
     for a, b in flavours:
@@ -101,5 +104,5 @@ def _overlaps(sink: str, i: int, source: str, j: int, flavours: Flavours) -> lis
 
 def _differ_by(larger: Polynomial, smaller: Polynomial, quark: str, antiquark: str) -> bool:
     pair = [Species(quark, False), Species(antiquark, True)]
-    contents = [Counter(sector.species) for sector in sectors(larger)]
-    return any(Counter([*sector.species, *pair]) in contents for sector in sectors(smaller))
+    contents = [Counter(one.at_source for one in sector.species) for sector in sectors(larger)]
+    return any(Counter(one.at_source for one in [*sector.species, *pair]) in contents for sector in sectors(smaller))

@@ -45,7 +45,8 @@ def overlaps(sink: Polynomial, source: Polynomial) -> list[Overlap]:
 
 def _distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct rows, and where each row is among them."""
-    _, first, where = np.unique(rows @ 12 ** np.arange(rows.shape[1]), return_index=True, return_inverse=True)
+    numbers = rows @ (rows.max(initial=11) + 1) ** np.arange(rows.shape[1])
+    _, first, where = np.unique(numbers, return_index=True, return_inverse=True)
     return rows[first], where
 
 

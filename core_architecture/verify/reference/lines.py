@@ -16,6 +16,12 @@ from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.shape import Site
 from core_architecture.verify.reference.background import Background
 from core_architecture.verify.reference.current import Current
+from core_architecture.verify.reference.derivatives import (
+    Derivatives,
+    differentiate,
+    differentiate_source,
+    source_derivatives,
+)
 from core_architecture.verify.reference.determinants import Amplitudes
 from core_architecture.verify.reference.lattice import ahead, in_dirac_basis
 from core_architecture.verify.reference.polynomial import Species
@@ -31,13 +37,14 @@ class Lines:
     def __init__(self, m: Correlator, field: Background, x0: Site, slices: list[int]) -> None:
         self._m, self._field, self._x0, self._slices = m, field, x0, slices
         self._direct = cache(self._smeared_at_both_ends)
+        self._from_derivative = cache(self._solve_from_derivative)
 
     def to_sink(self, path: str = "0") -> Amplitudes:
         """With the sink's displaced quarks moved along a path. That needs all time slices, in order."""
 
-        def quarks(species: Species) -> np.ndarray:
+        def quarks(species: Species, start: Derivatives) -> np.ndarray:
             boosts = (_boost(end, species.flavour, species.anti) for end in (self._m.source, self._m.sink))
-            direct = self._direct(self._m.quark(species.flavour), species.anti, *boosts)
+            direct = self._direct(self._m.quark(species.flavour), species.anti, *boosts, start, species.derivatives)
             if not (species.displaced and self._m.line):
                 return direct
             steps = path_steps(path)
@@ -48,32 +55,50 @@ class Lines:
     def through(self, current: Current) -> Amplitudes:
         direct = self.to_sink()
 
-        def quarks(species: Species) -> np.ndarray:
-            before, anti, _, after = species
-            arriving = self._propagator(self._m.quark(before), anti, _boost(self._m.source, before, anti))
+        def quarks(species: Species, start: Derivatives) -> np.ndarray:
+            before, anti, after = species.flavour, species.anti, species.becomes
+            arriving = self._propagator(self._m.quark(before), anti, _boost(self._m.source, before, anti), start)
             source = current.apply(*((before, after) if anti else (after, before)), arriving, transposed=anti)
             leaving = self._field.solve(self._m.quark(after), anti, source)
-            return self._smeared_at_sink(leaving, anti, _boost(self._m.sink, after, anti))
+            return self._smeared_at_sink(leaving, anti, _boost(self._m.sink, after, anti), species.derivatives)
 
         inserted = self._amplitudes(quarks)
         return lambda species: (inserted if species.becomes else direct)(species)
 
-    def _amplitudes(self, quarks: Callable[[Species], np.ndarray]) -> Amplitudes:
-        @cache
-        def amplitudes(species: Species) -> np.ndarray:
-            matrices = quarks(species).reshape(len(self._slices), -1, 12, 12)
+    def _amplitudes(self, quarks: Callable[[Species, Derivatives], np.ndarray]) -> Amplitudes:
+        def block(species: Species, start: Derivatives) -> np.ndarray:
+            matrices = quarks(species, start).reshape(len(self._slices), -1, 12, 12)
             matrices = kind_file(__package__, self._m.sink.shape).sink(matrices)
             matrices = matrices.reshape(-1, 12, 12) * (-_GT_DIAGONAL if species.anti else _GT_DIAGONAL)
             return np.ascontiguousarray(matrices.transpose(1, 2, 0))
 
-        return amplitudes
+        starts = source_derivatives(self._m)
+        return cache(lambda species: np.concatenate([block(species, start) for start in starts], axis=1))
 
-    def _propagator(self, mass: str, anti: bool, boost: Boost) -> np.ndarray:
+    def _propagator(self, mass: str, anti: bool, boost: Boost, start: Derivatives) -> np.ndarray:
+        if start:
+            return self._from_derivative(mass, anti, boost, start)
         source = self._m.source
         return self._field.propagator(mass, anti, self._x0, source.shape, source.smearing, boost)
 
-    def _smeared_at_sink(self, quarks: np.ndarray, anti: bool, boost: Boost) -> np.ndarray:
+    def _solve_from_derivative(self, mass: str, anti: bool, boost: Boost, start: Derivatives) -> np.ndarray:
+        profile = kind_file(__package__, self._m.source.shape).eta(self._x0, self._field.ensemble.dims)
+        source = np.multiply.outer(profile, np.eye(12, dtype=complex).reshape(3, 48))
+        source = differentiate_source(source, self._derivative_links(anti), start)
+        source = self._field.smear_quarks(source, list(range(len(source))), self._m.source.smearing, boost, anti)
+        return self._field.solve(mass, anti, source)
+
+    def _derivative_links(self, anti: bool) -> np.ndarray:
+        links = self._field.signed_links(self._m.derivative_links)
+        return links.conj() if anti else links
+
+    def _smeared_at_sink(self, quarks: np.ndarray, anti: bool, boost: Boost, end: Derivatives) -> np.ndarray:
+        if end:
+            quarks = self._field.smear_quarks(quarks, list(range(len(quarks))), self._m.sink.smearing, boost, anti)
+            return differentiate(quarks, self._derivative_links(anti), end)[self._slices]
         return self._field.smear_quarks(quarks[self._slices], self._slices, self._m.sink.smearing, boost, anti)
 
-    def _smeared_at_both_ends(self, mass: str, anti: bool, source_boost: Boost, sink_boost: Boost) -> np.ndarray:
-        return self._smeared_at_sink(self._propagator(mass, anti, source_boost), anti, sink_boost)
+    def _smeared_at_both_ends(
+        self, mass: str, anti: bool, source_boost: Boost, sink_boost: Boost, start: Derivatives, end: Derivatives
+    ) -> np.ndarray:
+        return self._smeared_at_sink(self._propagator(mass, anti, source_boost, start), anti, sink_boost, end)

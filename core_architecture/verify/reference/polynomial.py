@@ -24,6 +24,7 @@ class Species(NamedTuple):
     anti: bool
     displaced: bool = False
     becomes: str = ""  # the flavour at the sink, if the line passes through the current
+    derivatives: tuple[int, ...] = ()
 
     @property
     def at_source(self) -> Species:
@@ -44,15 +45,26 @@ def expand(text: str, i: int) -> Polynomial:
     )
 
 
+def at_source(polynomial: Polynomial, derivatives: tuple[tuple[int, ...], ...]) -> Polynomial:
+    """A field with the n-th of these derivatives has its components from 12 n on, so it joins its flavour's minors."""
+
+    def renumbered(species: Species, component: int) -> Component:
+        return species.at_source, 12 * derivatives.index(species.derivatives) + component
+
+    if len(derivatives) == 1:
+        return polynomial
+    return _collect((tuple(itertools.starmap(renumbered, fields)), value) for fields, value in polynomial.items())
+
+
 def through_current(sink: Polynomial, bilinears: Iterable[tuple[str, str]]) -> Polynomial:
     """Sends each field in turn through a current abar M b, which makes a quark b an a, and an antiquark a a b."""
     routes = {route for a, b in bilinears for route in (Species(b, False, becomes=a), Species(a, True, becomes=b))}
     return _collect(
-        ((*fields[:n], (route, component), *fields[n + 1 :]), coefficient)
+        ((*fields[:n], (route._replace(derivatives=species.derivatives), component), *fields[n + 1 :]), coefficient)
         for route in sorted(routes)
         for fields, coefficient in sink.items()
         for n, (species, component) in enumerate(fields)
-        if species == Species(route.becomes, route.anti)
+        if species._replace(derivatives=()) == Species(route.becomes, route.anti)
     )
 
 
@@ -83,7 +95,8 @@ def _singlet(factor: Singlet) -> Polynomial:
 
 
 def _bilinear(factor: Bilinear) -> Polynomial:
-    antiquark, quark = Species(factor.antiquark, True), Species(factor.quark, False, factor.displaced)
+    antiquark = Species(factor.antiquark, True, derivatives=factor.backward)
+    quark = Species(factor.quark, False, factor.displaced, derivatives=factor.forward)
     matrix = np.kron(np.eye(3), in_dirac_basis(factor.spin))
     return _collect((((antiquark, a), (quark, b)), matrix[a, [b]]) for a, b in np.argwhere(matrix).tolist())
 
