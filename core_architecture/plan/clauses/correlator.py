@@ -95,7 +95,7 @@ def _fitting(draft: Draft, end: str) -> list[State]:
     key, members = f"{end}.operators", draft.take(end)
     if not draft.has(key):
         return members
-    fitting = [state for state in members if all(_fits(text, state.operators[0]) for text in draft.values[key])]
+    fitting = [state for state in members if all(fits(text, state.operators[0]) for text in draft.values[key])]
     if fitting:
         draft.take(key)
     elif key in draft.own:
@@ -104,7 +104,7 @@ def _fitting(draft: Draft, end: str) -> list[State]:
     return fitting or members
 
 
-def _fits(text: str, usual: str) -> bool:
+def fits(text: str, usual: str) -> bool:
     parsed, numbers = parse_operator(text), states.numbers(usual)
     hidden = parse_operator(usual).flavours - set(numbers)
     same_numbers = all(term.flavour_numbers == numbers for term in parsed.terms)
@@ -124,7 +124,8 @@ def correlator(draft: Draft, source: State, sink: State, currents: list[str], ne
     entry["pairs"] = draft.take("pairs", "diagonal" if len(sources) == len(sinks) else "matrix")
 
     shape, carriers = draft.take("sink.shape", "point"), currents or sinks
-    if can_carry_line(carriers) and (currents or SHAPES[shape].local) and draft.take("line.paths"):
+    local = currents or SHAPES[shape].local or draft.has("measured")  # a sink that is measured is made local later
+    if can_carry_line(carriers) and local and draft.take("line.paths"):
         carriers[:] = map(displaced, carriers)
         entry["line"] = wilson_line(draft, draft.take("line.paths"))
     elif any(parse_operator(text).displaced for text in carriers) and not draft.has("line.paths"):

@@ -43,6 +43,7 @@ def distribution_amplitude(draft: Draft) -> list[Entry]:
         if draft.take("staple"):
             raise Refusal("A TMD wave function needs its staple.", "Add `staple along z with L = 4, b = 1..3`.")
         draft.values["line.paths"] = straight("+z", line_lengths(draft))
+    draft.values["measured"] = True
     return _measured(draft, "da")
 
 
