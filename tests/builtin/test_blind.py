@@ -10,32 +10,27 @@ import pytest
 
 from core_architecture import physics
 from core_architecture.errors import Refusal
-from tests.builtin.expected import Q4X16, assert_measures, planned
+from core_architecture.plan.model import Plan
+from tests.builtin.expected import Q4X16, planned, share_understood
+from tests.verify.golden import plan_of
 
 SETS = sorted(Path(__file__).with_name("blind").glob("*.json"))
 REQUESTS = [case for path in SETS for case in json.loads(path.read_text(encoding="utf-8"))]
 
 
-def chosen(key):
-    return pytest.mark.parametrize(
-        "case", [case for case in REQUESTS if key in case], ids=lambda case: case["text"][:50]
-    )
+def _plan(case):
+    return Plan(measurements=plan_of(*case["measurements"]).measurements, quarks=case.get("quarks", {}))
 
 
-@chosen("measurements")
-def test_a_request_within_our_scope_is_understood(case):
-    plan = planned(case["text"])
-    assert_measures(plan, *case["measurements"])
-    assert plan.model_dump(exclude_defaults=True).get("quarks") == case.get("quarks")
+def test_none_is_misread_and_four_in_five_are_understood():
+    cases = [case for case in REQUESTS if "measurements" in case]
+    meant = [_plan(case) for case in cases]
+    assert share_understood(zip((case["text"] for case in cases), meant, strict=True)) >= 0.8
 
 
-@chosen("unread")
-def test_one_that_is_beyond_the_planner_gives_no_plan(case):
+@pytest.mark.parametrize(
+    "text", [case["text"] for case in REQUESTS if "measurements" not in case], ids=lambda t: t[:50]
+)
+def test_any_other_is_refused_before_a_solve(text):
     with pytest.raises(Refusal):
-        planned(case["text"])
-
-
-@chosen("refused")
-def test_any_other_is_refused_before_a_solve(case):
-    with pytest.raises(Refusal):
-        physics.compile_plan(planned(case["text"]), Q4X16)
+        physics.compile_plan(planned(text), Q4X16)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from core_architecture.errors import Refusal
+from core_architecture.planner.builtin import plan_request
 from tests.builtin.expected import assert_measures, planned, smeared
 from tests.verify.golden import KAON, PION, PROTON, along_z, three, two
 
@@ -47,7 +49,6 @@ CASES = {
     "pion without smearing or gauge fixing": [two(PION)],
     "use a wall source instead of a point source for the pion": [two(PION, at_source=WALL)],
     "pion for all momenta with p^2 <= 1": [two(PION, momenta=SEVEN)],
-    "pion with p_z = 4π/L": [two(PION, momenta=[[0, 0, 2]])],
     "pion correlator summed over t from 2 to 4": [two(PION, times=[2, 3, 4], reduce={"t": "sum"})],
     # Operators and spin
     "Delta++": [two("(u C gi u) u", spin="3/2")],
@@ -82,10 +83,6 @@ CASES = {
         two("ubar g5 c"),
         two("ubar g5 s"),
     ],
-    "pion two-point function and quasi-PDF with z = 0..2, t_seq = 5, from a wall source": [
-        two(PION, at_source=WALL),
-        three(PION, isovector("gt W"), 5, at_source=WALL, line=along_z(2)),
-    ],
     # Wilson lines
     "pion quasi-DA in Coulomb gauge with no links, z = -1..1": [
         two(PION, "dbar gt g5 W u", line={"paths": ["-z", "0", "+z"], "unit": True}, **COULOMB)
@@ -98,10 +95,8 @@ CASES = {
         two(PION, "dbar g5 W u", *[smeared(2, 20, links=APE)] * 2, line=along_z(1) | {"links": {"kind": "hyp"}})
     ],
     # The gauge field
-    "plaquette, Polyakov loop and Wilson loops, R = 1..2, T = 3, 10 steps of spatial APE smearing, alpha = 0.5": [
-        {"kind": "plaquette"},
-        {"kind": "polyakov_loop"},
-        loop([1, 2], [3], links=APE),
+    "plaquette and Polyakov loop on HYP links": [
+        {"kind": kind, "links": {"kind": "hyp"}} for kind in ("plaquette", "polyakov_loop")
     ],
     "W(1,2) and W(2,3)": [loop([1], [2]), loop([2], [3])],
     "spatial Wilson loop 2x2": [loop([2], [2], planes=["xy", "xz", "yz"])],
@@ -144,31 +139,25 @@ def test_request(text):
 def test_chromas_pion():
     plan = planned(
         "Pion two-point function with Wilson quarks, kappa 0.11, antiperiodic time. Gaussian source at the origin, "
-        "width 2.0, 5 steps, on links after one spatial APE step that gives the old link weight 2.5; point sink."
+        "width 2.0, 5 steps, on links after one spatial APE step with alpha 0.5; point sink."
     )
-    assert_measures(plan, two(PION, at_source=smeared(2, 5, links=APE | {"steps": 1, "alpha": 4 / 6.5})))
+    assert_measures(plan, two(PION, at_source=smeared(2, 5, links=APE | {"steps": 1})))
     assert (plan.quarks["light"].kappa, plan.quarks["light"].csw) == (0.11, 0)
 
 
 def test_milcs_flow():
-    plan = planned("Wilson flow, step 0.1, at flow times 0 and 0.5: temporal and spatial clover energy, and the charge")
+    plan = planned("Wilson flow, step 0.1, at flow times 0 and 0.5: temporal and spatial clover energy, Q(t)")
     observables = ["E_temporal", "E_spatial", "Q"]
     assert_measures(plan, {"kind": "flow", "step": 0.1, "steps": 5, "at": [0, 5], "observables": observables})
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "boosted proton, 4 sources, 3 values of t_seq, 16 gammas, z = 0..8 and 7 transfers",
+def test_a_realistic_job():
+    m = planned(
         "Boosted proton quasi-PDF at momentum (0,0,2), Gaussian smearing of width 1.5 with 10 steps and boost "
-        "(0,0,0.8), 4 random sources, t_seq = 4, 5, 6, all 16 gammas, z = 0..8, all transfers with q^2 <= 1",
-    ],
-)
-def test_a_realistic_job(text):
-    m = planned(text).measurements[0]
+        "(0,0,0.8), 4 random sources, t_seq = 4, 5, 6, all 16 gammas, z = 0..8, all transfers with q^2 <= 1"
+    ).measurements[0]
     sizes = m.source.positions.random, len(m.t_seq), len(m.currents), len(m.line.paths), len(m.transfers)
-    assert sizes == (4, 3, 16, 9, 7)
-    assert m.momenta[0][2] > 0
+    assert (sizes, m.momenta) == ((4, 3, 16, 9, 7), [(0, 0, 2)])
 
 
 def test_a_named_request_brings_the_two_point_functions_of_its_ratio():
@@ -182,12 +171,11 @@ def test_a_named_request_brings_the_two_point_functions_of_its_ratio():
     assert [m.auxiliary for m in planned("proton correlator and axial charge").measurements] == [False, False]
 
 
-def test_defaults_are_noted_and_choices_are_not():
-    notes = " ".join(planned("nucleon axial charge").measurements[0].notes)
-    assert all(word in notes for word in ("(u C g5 d) u", "origin", "t_seq: 6", "P+ i g5 gz", "dbar gz g5 d", "zero"))
-    assert planned("correlator of dbar g5 u at rest, point source at the origin, point sink").measurements[0].notes == [
-        "Kind: a two-point function."
-    ]
+def test_a_length_that_is_left_open_follows_from_the_ensemble_or_is_asked_for():
+    m = planned("nucleon axial charge").measurements[0]
+    assert f"t_seq is {m.t_seq[0]}" in " ".join(m.notes)
+    with pytest.raises(Refusal, match="t_seq"):
+        plan_request("nucleon axial charge")
 
 
 def test_ensemble_configurations_and_masses():

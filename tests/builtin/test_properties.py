@@ -92,7 +92,7 @@ def test_an_unknown_word_always_stops_the_run(name, word, data):
 
 
 PIECES = sorted({word for task in TASKS.values() for word in task["task"].split()})
-SYMBOLS = sorted({symbol: key for key, symbol in lexicon.words().symbols.items()}.values())
+SYMBOLS = sorted({symbol: key for key, symbol in lexicon.symbols().items()}.values())
 
 
 @settings(max_examples=200)

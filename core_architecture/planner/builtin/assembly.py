@@ -1,130 +1,74 @@
-"""From subjects to measurements, in which every fact has been honoured."""
+"""From a subject to its lines in the request language. If a doubtful qualifier would change them, both are shown."""
 
 import itertools
-from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
-
-from pydantic import TypeAdapter, ValidationError
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.fingerprint import meaning
-from core_architecture.plan.measurement import Measurement
-from core_architecture.plan.registry import AnyMeasurement
+from core_architecture.plan.model import Plan
+from core_architecture.plan.request.names import MAX_MEASUREMENTS
+from core_architecture.plan.request.writer import write_line
 from core_architecture.planner.builtin import correlators
-from core_architecture.planner.builtin.facts import Fact, Topic, having, inherited
+from core_architecture.planner.builtin.facts import Fact, Topic, having, stated
 from core_architecture.planner.builtin.gauge import gauge_observable
-from core_architecture.planner.builtin.measured import with_local_current
-from core_architecture.planner.builtin.partners import partners
-from core_architecture.planner.builtin.scope import GAUGE_KINDS, Subject
+from core_architecture.planner.builtin.mentions import GAUGE_KINDS, Subject, qualifiers
 
-MAX_MEASUREMENTS = 256
-_MEASUREMENT: TypeAdapter[Measurement] = TypeAdapter(AnyMeasurement)
-_ALTERNATIVES = "hadron charge_state spin conserved shape smear width boost links line_links flow_action gauge"
+Reader = Callable[[list[str]], Plan]
+_ALTERNATIVES = ("charge_state", "spin", "shape", "smear", "width", "flow_action", "gauge")
 
 
-def measure(subjects: list[Subject]) -> tuple[list[Measurement], set[Fact]]:
-    """The measurements, without repetitions and with distinct names, and the facts that they honour."""
-    found: list[Measurement] = []
-    used: set[Fact] = set()
-    for subject in subjects:
-        own = _alternatives(subject.own, subject.shared, used)
-        honoured = {(fact.slot, fact.values, fact.end) for fact in subject.own if fact in used}
-        used.update(fact for fact in subject.shared if (fact.slot, fact.values, fact.end) in honoured)  # said twice
-        _refuse_doubt(subject, own)
-        found += own
-        _limit(len(found))
-    distinct: dict[str, Measurement] = {}
-    for m in sorted(found, key=lambda m: m.auxiliary):
-        distinct.setdefault(meaning(m), m)
-    measurements, names = [], Counter[str]()
-    for m in distinct.values():
-        names[m.name] += 1
-        measurements.append(m.model_copy(update={"name": f"{m.name}_{names[m.name]}"}) if names[m.name] > 1 else m)
-    return measurements, used
+def lines_of(subject: Subject, used: set[object], read: Reader) -> list[str]:
+    """`used` gains the origins of the facts that the lines honour."""
+    kind = _kind(subject.facts)
+    lines = _alternatives(subject.facts, kind, used, read)
+    doubtful = [fact for fact in dict.fromkeys(qualifiers(subject.doubtful)) if not having(subject.facts, fact.slot)]
+    for family in dict.fromkeys(fact.family for fact in doubtful):
+        trial = [fact for fact in doubtful if fact.family == family]
+        try:
+            others = _alternatives(subject.facts + trial, kind, set(), read)
+            meanings = [list(map(meaning, read(text).measurements)) for text in (others, lines)]
+        except Refusal:
+            continue  # they can't be meant for it
+        if meanings[0] != meanings[1]:
+            words = "`, `".join(dict.fromkeys(fact.words for fact in trial))
+            cause = f"Can't tell whether `{words}` is also meant here. The line is one of:"
+            raise Refusal("\n  ".join([cause, *lines, *others]), "Add `for all`, or write the lines that you mean.")
+    return lines
 
 
-def _limit(count: int) -> None:
-    if count > MAX_MEASUREMENTS:
-        raise Refusal(f"The request has more than {MAX_MEASUREMENTS} measurements.", "Split it into several runs.")
-
-
-def _refuse_doubt(subject: Subject, measurements: list[Measurement]) -> None:
-    doubtful = inherited(subject.doubtful, subject.facts)
-    tried: set[Fact] = set()
-    try:
-        others = _alternatives(subject.own, subject.shared + doubtful, tried) if doubtful else measurements
-    except Refusal:
-        return  # they can't be meant for it
-    if list(map(meaning, others)) != list(map(meaning, measurements)):
-        words = "`, `".join(dict.fromkeys(fact.words for fact in doubtful if fact in tried))
-        raise Refusal(
-            f"Can't tell whether `{words}` is also meant for {measurements[0].name}.",
-            "Add `for both` or `for all`, or give each measurement a full sentence of its own.",
-        )
-
-
-def _alternatives(own: list[Fact], shared: list[Fact], used: set[Fact]) -> list[Measurement]:
-    """One measurement for each choice, as in `point and wall sources` or `axial and tensor charges`."""
-    facts = own + inherited(shared, own)
-    named = any(fact.value in ("charge", "pdf", "gpd") for fact in having(facts, "named"))
-    slots = _ALTERNATIVES.split() + ["structure"] * (named and not having(facts, "currents", "gamma"))
-    forks = [fact for fact in having(facts, *slots) if len(fact.values) > 1]
-    found: list[Measurement] = []
-    choices = {_fork(fact): fact.values for fact in forks}  # a list that is said twice forks once
-    for choice in itertools.product(*choices.values()):
-        taken = dict(zip(choices, choice, strict=True))
-        chosen = {fact: replace(fact, values=(taken[_fork(fact)],)) for fact in forks}
-        mine, others = [chosen.get(f, f) for f in own], [chosen.get(f, f) for f in facts[len(own) :]]
-        if any(fact.slot == "smear" and fact.value == "no" for fact in chosen.values()):
-            # The parameters are then those of the other choice, or of the other end.
-            parameters = [fact for fact in mine if fact.family == "smearing" and fact.slot != "smear"]
-            mine, others = [fact for fact in mine if fact not in parameters], parameters + others
-        topic = Topic(mine, others)
-        found += [_checked(entry) for entry in _entries(topic)]
-        used |= topic.used | {fact for fact in forks if chosen[fact] in topic.used}
-        _limit(len(found))
-    return found
-
-
-def _fork(fact: Fact) -> tuple[str, str | None, frozenset[Any]]:
-    return fact.slot, fact.end, frozenset(fact.values)
-
-
-def _entries(topic: Topic) -> list[dict[str, Any]]:
-    kinds, names = topic.gathered("kind"), topic.gathered("named")
-    ratio, asked = topic.accept("ratio"), topic.accept("partners")
-    if set(kinds) == {"two_point", "three_point"} and ratio:
-        kinds = ["three_point"]
-    if len(kinds) > 1 or len(names) > 1:
-        words = "` and `".join(dict.fromkeys(fact.words for fact in topic.peek("kind")))
+def _kind(facts: list[Fact]) -> str:
+    kinds = stated(facts, "kind")
+    if kinds == {"two_point", "three_point"} and having(facts, "ratio"):
+        return "three_point" if having(facts, "t_seq", "currents", "arrow") else "two_point"
+    if len(kinds) > 1 or len(stated(facts, "named")) > 1:
+        words = "` and `".join(dict.fromkeys(fact.words for fact in having(facts, "kind")))
         raise Refusal(f"`{words}` are different measurements.", "Join them with `and`, or give each its own sentence.")
-    transition = len({fact.end for fact in having(topic.own, "hadron")}) > 1
-    transition = transition and (topic.has("arrow", "current") or (topic.has("separation") and not topic.has("line")))
-    inserted = transition or topic.has("t_seq", "transfer") or (topic.has("currents") and topic.has("hadron"))
-    inserted = inserted or (topic.has("current") and topic.has("hadron") and not topic.has("vague"))
-    kind = kinds[0] if kinds else "three_point" if inserted else "two_point"
-    named = names[0] if names else None
-    if topic.has("analysis"):
-        topic.note("analysis", "`analyze` fits and plots the results once they are there")
+    transition = len({fact.end for fact in having(facts, "hadron")}) > 1 and having(facts, "arrow", "separation")
+    current = having(facts, "currents") or (having(facts, "current") and not having(facts, "vague"))
+    inserted = transition or (current and having(facts, "hadron")) or having(facts, "t_seq", "transfer")
+    return kinds.pop() if kinds else "three_point" if inserted else "two_point"
+
+
+def _alternatives(facts: list[Fact], kind: str, used: set[object], read: Reader) -> list[str]:
+    """A line for each choice, as in `point and wall sources` or `axial and tensor charges`."""
+    by_structure = stated(facts, "named") & {"charge", "pdf", "gpd"} and not having(facts, "currents", "gamma")
+    slots = (*_ALTERNATIVES, "structure") if by_structure else _ALTERNATIVES
+    forks = [fact for fact in having(facts, *slots) if len(fact.values) > 1]
+    lines = []
+    for choice in itertools.islice(itertools.product(*(fact.values for fact in forks)), MAX_MEASUREMENTS + 1):
+        chosen = {fork: replace(fork, values=(one,), form="choice") for fork, one in zip(forks, choice, strict=True)}
+        lines += _lines(Topic([chosen.get(fact, fact) for fact in facts], used), kind, read)
+    return list(dict.fromkeys(lines))
+
+
+def _lines(topic: Topic, kind: str, read: Reader) -> list[str]:
+    named = [*topic.gathered("named"), None][0]
+    topic.accept("kind", kind, *["two_point"] * topic.has("ratio"))
     if kind in GAUGE_KINDS:
-        return [entry | {"notes": topic.notes} for entry in gauge_observable(topic, kind, named)]
-    if not kinds:
-        topic.note("kind", f"a {kind.replace('_', '-')} function")
-    entry = (correlators.two_point if kind == "two_point" else correlators.three_point)(topic, named)
-    measured = None if "currents" in entry else with_local_current(topic, entry, named, auxiliary=not asked)
-    if measured:
-        return measured
-    conserved = any(" V" in current for current in entry.get("currents", []))
-    normalised = ratio or asked or conserved or named not in (None, "dispersion")
-    return [entry | {"notes": topic.notes}, *(partners(entry, auxiliary=not asked) if normalised else [])]
-
-
-def _checked(entry: dict[str, Any]) -> Measurement:
-    try:
-        return _MEASUREMENT.validate_python(entry | {"name": entry["name"][:50]})
-    except ValidationError as error:
-        problem = error.errors()[0]
-        where = " ".join(part for part in problem["loc"][1:] if isinstance(part, str))
-        cause = f"{where}{': ' * bool(where)}{problem['msg'].removeprefix('Value error, ')}"
-        raise Refusal(f"Can't plan {entry['name']}: {cause}.", "Mend that part of the request.") from None
+        return ["; ".join(line) for line in gauge_observable(topic, kind, named)]
+    line = (correlators.two_point if kind == "two_point" else correlators.three_point)(topic, named)
+    normalised, asked = topic.accept("ratio"), topic.accept("partners")
+    text = "; ".join(dict.fromkeys(line + ["with its two-point functions"] * ((normalised or asked) and not named)))
+    partners = [m for m in read([text]).measurements if m.auxiliary] if asked else []
+    return [text, *(write_line(m.model_copy(update={"auxiliary": False})).partition(": ")[2] for m in partners)]

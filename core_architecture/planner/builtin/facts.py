@@ -1,58 +1,33 @@
 """What a request states, and the account of which statements a measurement has honoured."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn
 
 from core_architecture.errors import Refusal
 
 ENDS = ("source", "sink")
+OTHER = {"source": "sink", "sink": "source"}
 XYZ = ("+x", "+y", "+z")
 _FAMILIES = {
+    "head": "kind named vague ratio partners",
+    "state": "hadron body arrow operator definition charge_state quark_count diquark isospin",
     "smearing": "smear width steps boost field_boost momentum_smearing smear_links",
-    "source": "shape position source_time count random seed grid evenly moving source_stride grid_spacing",
-    "links": "fat fat_steps alpha alpha1 alpha2 alpha3 rho old_weight directions links both_ways",
-    "line": "line lengths length_axis direction path staple transverse transverse_axis depth displaced no_links "
-    "line_links from_zero",
-    "momentum": "momentum transfer boosted some_momentum some_transfer orbit breit",
-    "operator": "operator gamma structure component flavour content multiplet diquark isospin definition matrix "
-    "matrix_size cross descriptor quark_count spectator heavy",
+    "source": "shape position count random seed grid evenly moving source_stride",
+    "links": "fat fat_steps alpha rho directions links",
+    "line": "line lengths length_axis direction path staple transverse depth displaced no_links line_links",
+    "momentum": "momentum transfer boosted orbit breit",
+    "operator": "gamma structure component flavour matrix matrix_size descriptor",
     "current": "currents current conserved flavour_changing sachs",
-    "projector": "projector parity polarisation polarisations spin longitudinal",
-    "t_seq": "t_seq t_seq_count",
-    "gauge": "gauge gauge_tolerance max_steps",
+    "projector": "projector parity polarisation polarisations spin",
+    "gauge": "gauge gauge_tolerance",
     "flow": "flow_action step_size flow_steps every observable",
-    "head": "kind named hadron body vague system arrow ratio partners",
-    "setting": "ensemble configs dims beta mass kappa csw tolerance clover t_boundary action_links",
-    "verb": "remove replaces",
-    "talk": "break also likewise alike same all change analysis projected",
     "average": "average sum",
+    "setting": "ensemble configs dims beta mass kappa csw tolerance clover t_boundary action_links",
+    "talk": "break also alike same all change analysis projected interpolator",
 }
-DRESSING = {"shape", "local", "smear", "width", "steps", "boost", "field_boost", "smear_links", "t"}
-STATE = {"operator", "gamma", "structure", "component", "hadron", "momentum"}
-"""What can differ between the two ends."""
-_PLACES = "position source_time t count grid random evenly"
-_SUPERSEDES = {
-    **dict.fromkeys(("position", "source_time", "grid"), _PLACES),
-    **dict.fromkeys(("structure", "gamma"), "structure gamma component currents"),
-    **dict.fromkeys(("parity", "polarisation"), "projector"),
-    "projector": "parity polarisation",
-    "currents": "gamma structure component flavour conserved",
-    "count": "position grid",
-    "random": "position grid evenly",
-    "lengths": "path",
-    "path": "lengths direction staple",
-    "direction": "length_axis",
-    "links": "line_links",
-    "t_seq": "t_seq_count separation",
-    "t": "flow_steps",
-    "flow_steps": "t",
-    "sizes": "r t",
-}
-"""The other slots that a later statement in each replaces."""
-FAMILY = {slot: family for family, slots in _FAMILIES.items() for slot in slots.split()}
+_FAMILY = {slot: family for family, slots in _FAMILIES.items() for slot in slots.split()}
+_RIVALS = "position count grid random evenly, structure gamma component currents, projector parity, lengths path, "
+_RIVALS += "projector polarisation, direction length_axis, t flow_steps, sizes r, sizes t, t_seq separation"
 
 
 @dataclass(eq=False)
@@ -60,23 +35,17 @@ class Fact:
     slot: str
     values: tuple[Any, ...]
     words: str = ""
-    """As the user wrote them."""
-    end: str | None = None
-    """`source`, `sink` or `both`, once it is known."""
-    lead: tuple[str, ...] = ()
-    """The small words before it, such as ("at",)."""
-    depth: int = 0
-    """How many brackets are open."""
-    form: str = ""
-    """`span` for numbers written as `first to last`, `bound` for `up to last`, `loose` if its end is a guess."""
-    rank: int = 0
-    """Of two shared facts, the higher is the later word."""
-    of_current: bool = False
-    """Whether its words, or the next one, call something a current."""
+    end: str | None = None  # `source`, `sink` or `both`, once it is known
+    form: str = ""  # `span` for `first to last`, `bound` for `up to last`, or `interpolator`
+    lead: tuple[str, ...] = ()  # the small words before it, such as ("at",)
+    depth: int = 0  # how many brackets are open
+    symbol: str = ""  # of its first word
+    definite: bool = False
+    origin: object = field(default_factory=object)  # the same in all its copies
 
     @property
     def family(self) -> str:
-        return FAMILY.get(self.slot, self.slot)
+        return "source" if (self.slot, self.end) == ("t", "source") else _FAMILY.get(self.slot, self.slot)
 
     @property
     def value(self) -> Any:
@@ -92,61 +61,35 @@ class Fact:
             return list(range(first, min(int(self.value), 4096) + 1))
         return list(dict.fromkeys(map(int, self.values)))
 
-    def integer(self) -> int:
-        if self.value != int(self.value):
-            raise Refusal(f"`{self.words}` needs a whole number.", "Give one.")
-        return int(self.value)
-
-
-NOTHING = Fact("break", ("stop",))
-"""Stands before the first fact and after the last."""
-
 
 @dataclass
 class Topic:
-    """The facts about one measurement. Those said of it alone beat those that it shares with others."""
+    """The facts about one measurement."""
 
-    own: list[Fact]
-    shared: list[Fact] = field(default_factory=list)
-    used: set[Fact] = field(default_factory=set)
-    notes: list[str] = field(default_factory=list)
+    facts: list[Fact]
+    used: set[object] = field(default_factory=set)
 
-    @cached_property
-    def layers(self) -> list[list[Fact]]:
-        """The strongest first."""
-        ranks = sorted({fact.rank for fact in self.shared}, reverse=True)
-        return [self.own, *([fact for fact in self.shared if fact.rank == rank] for rank in ranks)]
-
-    def peek(self, slot: str, *ends: str | None) -> list[Fact]:
-        """Without counting them as honoured. With no `ends`, those of no particular end."""
-        wanted = {*ends, "both"} if set(ends) & set(ENDS) else set(ends or [None])
-        stated = ([f for f in layer if f.slot == slot and f.end in wanted] for layer in self.layers)
-        return next(filter(None, stated), [])
+    def peek(self, slot: str, end: str | None = None) -> list[Fact]:
+        """Without counting them as honoured. With no `end`, those of no particular end."""
+        return [fact for fact in self.facts if fact.slot == slot and fact.end in ((end, "both") if end else [None])]
 
     def has(self, *slots: str) -> bool:
-        return any(self.peek(slot, None, *ENDS) for slot in slots)
+        return bool(having(self.facts, *slots))
 
-    def take_all(self, slot: str, *ends: str | None) -> list[Fact]:
-        facts = self.peek(slot, *ends)
-        self.used.update(facts)
-        return facts
+    def take_all(self, slot: str, end: str | None = None) -> list[Fact]:
+        self.used.update(fact.origin for fact in self.peek(slot, end))
+        return self.peek(slot, end)
 
-    def take(self, slot: str, *ends: str | None) -> Fact | None:
-        facts = self.take_all(slot, *ends)
-        if slot.endswith("links") and all(len(fact.values) == 1 for fact in facts):  # `HYP links (2 HYP steps)`
-            facts = [fact for fact in facts if not any(set(fact.value) < set(other.value) for other in facts)]
+    def take(self, slot: str, end: str | None = None) -> Fact | None:
+        facts = self.take_all(slot, end)
         for other in facts[1:]:
             if other.values != facts[0].values:
                 contradict(facts[0], other)
         return facts[0] if facts else None
 
-    def one(self, slot: str, *ends: str | None) -> Any:
-        fact = self.take(slot, *ends)
+    def one(self, slot: str, end: str | None = None) -> Any:
+        fact = self.take(slot, end)
         return fact.value if fact else None
-
-    def listed(self, slot: str, *ends: str | None) -> list[Any]:
-        fact = self.take(slot, *ends)
-        return list(dict.fromkeys(fact.values)) if fact else []
 
     def gathered(self, slot: str) -> list[Any]:
         """For slots whose statements add up wherever they stand."""
@@ -155,17 +98,16 @@ class Topic:
     def accept(self, slot: str, *values: Any) -> bool:
         """Honours the statements of a slot that say no more than `values`, and tells whether there were any."""
         facts = [fact for fact in self.peek(slot) if not values or set(fact.values) <= set(values)]
-        self.used.update(facts)
+        self.used.update(fact.origin for fact in facts)
         return bool(facts)
-
-    def note(self, family: str, text: str) -> None:
-        """Records a default."""
-        if (note := f"{family if '_' in family else family.capitalize()}: {text}.") not in self.notes:
-            self.notes.append(note)
 
 
 def having(facts: list[Fact], *slots: str) -> list[Fact]:
     return [fact for fact in facts if fact.slot in slots]
+
+
+def stated(facts: list[Fact], *slots: str) -> set[Any]:
+    return {value for fact in having(facts, *slots) for value in fact.values}
 
 
 def clauses(facts: list[Fact]) -> list[list[Fact]]:
@@ -178,19 +120,20 @@ def clauses(facts: list[Fact]) -> list[list[Fact]]:
     return found
 
 
-def inherited(older: list[Fact], newer: list[Fact]) -> list[Fact]:
-    """The older facts of which the newer ones say nothing else."""
-
-    def supersedes(new: Fact, old: Fact) -> bool:
-        if old.slot == "t" and (new.family == "source" or new.end == "source") != (old.end == "source"):
-            return False  # the source's time, and the times to keep
-        return old.slot in (new.slot, *_SUPERSEDES.get(new.slot, "").split()) and new.end in (None, "both", old.end)
-
-    return [old for old in older if not any(supersedes(new, old) for new in newer)]
+def amended(older: list[Fact], newer: list[Fact]) -> list[Fact]:
+    """For feedback and `the same, but ...`: the newer facts, and the older ones that they don't replace."""
+    for new in newer:
+        rivals = {new.slot}.union(*(slots.split() for slots in _RIVALS.split(", ") if new.slot in slots.split()))
+        plain = (new.slot, new.values) == ("smear", ("no",)) or (new.slot, new.end) == ("shape", "sink")
+        gone = [old for old in older if old.slot in rivals and (old.slot != "t" or old.end == new.end)]
+        gone += [old for old in older if (old.slot, old.end) == ("t", "source") and "position" in rivals]
+        gone += [old for old in older if plain and old.family == "smearing"]
+        halves = [replace(old, end=OTHER[new.end]) for old in gone if new.end in ENDS and old.end == "both"]
+        older = [old for old in older if old not in gone or (new.end in ENDS and old.end not in (new.end, "both"))]
+        older += halves
+    return older + newer
 
 
 def contradict(one: Fact, other: Fact) -> NoReturn:
-    raise Refusal(
-        f"`{one.words}` and `{other.words}` can't both hold for one measurement.",
-        "Keep one, say which end each is for, or give each measurement its own sentence.",
-    )
+    cause = f"`{one.words}` and `{other.words}` can't both hold for one measurement."
+    raise Refusal(cause, "Keep one, say which end each is for, or give each measurement its own sentence.")

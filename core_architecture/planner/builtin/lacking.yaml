@@ -1,91 +1,55 @@
-# What we lack, by name: its spellings, written as in words.yaml, and the nearest thing that we can do.
-version: 1
-
-lacking:
-  twisted boundary conditions:
-    - (partially |)twisted( boundary| boundaries| boundary condition| boundary conditions| bc| bcs|); twist(ing| angle| angles|)
-    - Ask for whole momenta in units of 2 pi / L, such as `momentum (0,0,1)`.
-  other boundary conditions:
-    - (antiperiodic|anti periodic) (in space|spatial boundary conditions); (open|dirichlet|schrodinger functional|c star|g parity)( boundary| boundaries| boundary conditions| bc|)
-    - Space is periodic, and time is periodic or antiperiodic as the ensemble says.
-  distillation:
-    - distill(ation|ed); (stochastic |)laph; perambulator(s|); (laplacian |)eigenvector(s|)
-    - Ask for Gaussian smearing, such as `Gaussian smearing of width 2 with 20 steps`.
-  stochastic and all-to-all propagators:
-    - stochastic(ally|); (z2|z3|z4|z[2]|u[1]|noise|noisy)( noise| wall|); all to all; one end trick; dilut(ion|ed); random wall(s|); volume source(s|)
-    - Ask for point or wall sources, such as `8 random point sources`.
-  other kinds of source:
-    - (momentum|plane wave|box|corner wall|exponential|derivative|mixed) (source|sink|operator)(s|); (extended|stretched) source(s|); coherent
-    - Ask for a point or wall source, with or without Gaussian smearing.
-  low-mode and all-mode averaging:
-    - (all|low) mode averaging; ama; lma; deflation; truncated solver; sloppy
-    - Ask for more sources, such as `16 random sources`.
-  other quark smearings:
-    - jacobi; (rms |smearing |)radius
-    - Give the width w and the steps n of (1 + w^2/(4n) Laplacian)^n, such as `Gaussian smearing of width 2 with 20 steps`.
-  other link smearings:
-    - hex; nhyp; fat7; over improved; cooling; cooled; hyp2
-    - Ask for APE, stout or HYP links, or for the Wilson flow.
-  fermion flow:
-    - (fermion|fermionic|quark|adjoint) (gradient |)flow; flowed (fermion|quark)(s|); flow(ing|) the (fermion|quark)(s|)
-    - Only the gauge field can flow, as in `Wilson flow to t = 1`.
-  other flows:
-    - zeuthen( flow|); iwasaki( flow|); dbw2
-    - Ask for the Wilson or the Symanzik flow.
-  renormalisation (RI/MOM and its kin):
-    - ri('|)(/| |)(s|)mom; renormalis(ed|ation|e); npr; ms bar; vertex function(s|); amputated; z(a|s|p)
-    - Ask for the bare matrix element; the conserved current needs no renormalisation.
-  anisotropic lattices:
-    - anisotrop(y|ic)
-    - Use an isotropic ensemble.
-  other quark actions:
-    - staggered; hisq; asqtad; (mobius |moebius |)domain wall; mobius; dwf; overlap( fermion| quark| action| operator| valence|); twisted mass; nrqcd; hqet; static quark(s|); mixed action; fermilab; rhq
-    - We have Wilson and clover quarks.
-  QED, background fields and chemical potentials:
-    - qed; (background|external|magnetic|electric) field(s|); chemical potential; isospin breaking; feynman hellmann; polarisabilit(y|ies)
-    - We measure in pure QCD, with equal u and d masses.
-  four-point functions and four-quark currents:
-    - (four|4) (point|pt); bag parameter; mixing; hadronic tensor; compton; light by light; two current insertions; double insertion
-    - Ask for two-point functions, or three-point functions with one bilinear current.
-  scattering and hadrons with their own momenta:
-    - scattering( length| lengths|); phase shift(s|); l(u|ue)scher; (relative|back to back) (momentum|momenta); irrep(s|)
-    - Ask for hadrons at one point, such as `two-point function of (dbar g5 u)(dbar g5 u)`.
-  flavour singlets, which need disconnected diagrams:
-    - eta(| meson); eta(| |-)prime; eta'; (flavour |flavor |)singlet; sigma (term|terms|meson); f0; strangeness; condensate
-    - Ask for the connected part, such as `eta_s` or `the connected scalar charge`.
-  gluonic correlators:
-    - glueball(s|); gluon(ic|s|); ghost; hybrid(s|); exotic quantum numbers; chromo magnetic; topological charge densit(y|ies); energy momentum tensor; gravitational; polyakov (loop |)correlator(s|)
-    - We have the plaquette, Wilson and Polyakov loops, and the flow's E and Q.
-  derivative operators:
-    - (covariant |)derivative(s|); momentum fraction; <x>; (mellin |)moment(s|); improved (axial |vector |)current(s|)
-    - Ask for a bilinear with a Wilson line, such as `z = -1, 1`.
-  excited states by name:
-    - excited( state| states|); roper; radial excitation(s|); 2s; psi'; n*; n[1535]
-    - Ask for a matrix of operators (`GEVP`), or for the `negative parity` projection.
-  physical units in a request:
-    - fm; mev; gev; physical( point|); in the continuum
-    - Give lengths and masses in lattice units, and momenta in units of 2 pi / L.
-  generating configurations:
-    - hmc; heat bath; thermalis(e|ation)
-    - Name an ensemble whose gauge files exist.
-  the top quark:
-    - top( quark|); toponium; tbar
-    - The flavours are u, d, s, c and b.
-  antibaryons:
-    - anti (proton|neutron|nucleon|baryon|lambda)(s|)
-    - Ask for the baryon with `negative parity`, which holds the antibaryon moving backwards in time.
-  free fields and other gauge groups:
-    - free (field|theory|quark|quarks|case); (unit|trivial|cold) (gauge|gauge field|config|configuration); su[2]; su[4]; su(2|4)
-    - Name an ensemble of SU(3) gauge files.
-  finite temperature and spatial correlators:
-    - screening( mass| masses| correlator|); finite temperature; spectral function(s|)
-    - Correlators run along the time direction of the ensemble's lattice.
-  changing a result before it is stored:
-    - fold(ed|ing|); symmetris(e|ed); (real|imaginary) part; re; im; absolute value; normalised
-    - The complex correlator is stored as it is; `analyze` folds it and takes the part that the symmetries leave.
-  single Wick terms:
-    - (first|second) (u|d|s|up|down|strange) quark; (direct|exchange|crossed) (diagram|term|contraction)(s|) (only|alone)
-    - A correlator is the sum of all its connected terms.
-  a result for each plane:
-    - (for|in) (each|every) plane; (for|in) each of the (six|three|6|3) planes; per plane; plane by plane
-    - Ask for one plane in each sentence, as in `2x3 Wilson loop in the xt plane`.
+# What is not built: its spellings, written as in words.yaml, and the nearest thing that is.
+other boundary conditions: (antiperiodic|anti periodic) (in space|spatial boundary conditions); (open|dirichlet|schrodinger functional|c star|g parity)( boundary| boundaries| boundary conditions| bc|)
+  => Space is periodic, and time is periodic or antiperiodic as the ensemble says.
+distillation: distill(ation|ed); (stochastic |)laph; perambulator(s|); (laplacian |)eigenvector(s|)
+  => Ask for Gaussian smearing, such as `Gaussian smearing of width 2 with 20 steps`.
+other kinds of source: (momentum|plane wave|box|corner wall|exponential|derivative|mixed) (source|sink|operator)(s|); (extended|stretched) source(s|)
+  => Ask for a point or wall source, with or without Gaussian smearing.
+low-mode averaging: low mode averaging; lma; deflation
+  => Ask for more sources, such as `16 random sources`.
+other quark smearings: jacobi; (rms |smearing |)radius
+  => Give the width w and the steps n of (1 + w^2/(4n) Laplacian)^n, such as `Gaussian smearing of width 2 with 20 steps`.
+other link smearings: hex; nhyp; fat7; over improved; cooling; cooled; hyp2
+  => Ask for APE, stout or HYP links, or for the Wilson flow.
+an APE step by the old link's weight: (old|original|central) link; link smear fact
+  => In d directions, a weight f on the old link is `alpha` = 2 (d - 1) / (f + 2 (d - 1)).
+fermion flow: (fermion|fermionic|quark|adjoint) (gradient |)flow; flowed (fermion|quark)(s|); flow(ing|) the (fermion|quark)(s|)
+  => Only the gauge field can flow, as in `Wilson flow to t = 1`.
+other flows: zeuthen( flow|); iwasaki( flow|); dbw2
+  => Ask for the Wilson or the Symanzik flow.
+renormalised and improved currents: renormalis(ed|ation|e); ms bar; improved (axial |vector |)current(s|)
+  => Ask for the bare matrix element; the conserved current needs no renormalisation.
+anisotropic lattices: anisotrop(y|ic)
+  => Use an isotropic ensemble.
+other quark actions: staggered; hisq; asqtad; (mobius |moebius |)domain wall; mobius; dwf; overlap( fermion| quark| action| operator| valence|); twisted mass; nrqcd; hqet; static quark(s|); mixed action; fermilab; rhq
+  => We have Wilson and clover quarks.
+QED, background fields and chemical potentials: qed; (background|external|magnetic|electric) field(s|); chemical potential; isospin breaking; polarisabilit(y|ies)
+  => We measure in pure QCD, with equal u and d masses.
+four-point functions and four-quark currents: (four|4) (point|pt); bag parameter; mixing; hadronic tensor; compton; light by light; two current insertions; double insertion
+  => Ask for two-point functions, or three-point functions with one bilinear current.
+scattering and hadrons with their own momenta: scattering( length| lengths|); phase shift(s|); l(u|ue)scher; (relative|back to back) (momentum|momenta); irrep(s|)
+  => Ask for hadrons at one point, such as `two-point function of (dbar g5 u)(dbar g5 u)`.
+flavour singlets, which need disconnected diagrams: eta(| meson); eta(| |-)prime; eta'; (flavour |flavor |)singlet; sigma (term|terms|meson); f0; strangeness
+  => Ask for the connected part, such as `eta_s` or `the connected scalar charge`.
+gluonic correlators: glueball(s|); gluon propagator; ghost; hybrid(s|); exotic quantum numbers; gravitational; polyakov (loop |)correlator(s|)
+  => We have the plaquette, Wilson and Polyakov loops, and the flow's E and Q.
+excited states by name: excited( state| states|); roper; radial excitation(s|); 2s; psi'; n*; n[1535]
+  => Ask for a matrix of operators (`GEVP`), or for the `negative parity` projection.
+physical units in a request: fm; mev; gev; physical( point|); in the continuum
+  => Give lengths and masses in lattice units, and momenta in units of 2 pi / L.
+generating configurations: hmc; heat bath; thermalis(e|ation)
+  => Name an ensemble whose gauge files exist.
+the top quark: top( quark|); toponium; tbar
+  => The flavours are u, d, s, c and b.
+antibaryons: anti (proton|neutron|nucleon|baryon|lambda)(s|)
+  => Ask for the baryon with `negative parity`, which holds the antibaryon moving backwards in time.
+free fields and other gauge groups: free (field|theory|quark|quarks|case); (unit|trivial|cold) (gauge|gauge field|config|configuration); su[2]; su[4]; su(2|4)
+  => Name an ensemble of SU(3) gauge files.
+finite temperature and spatial correlators: screening( mass| masses| correlator|); finite temperature; spectral function(s|)
+  => Correlators run along the time direction of the ensemble's lattice.
+changing a result before it is stored: fold(ed|ing|); symmetris(e|ed); (real|imaginary) part; re; im; absolute value; normalised
+  => The complex correlator is stored as it is; `analyze` folds it and takes the part that the symmetries leave.
+single Wick terms: (first|second) (u|d|s|up|down|strange) quark; (direct|exchange|crossed) (diagram|term|contraction)(s|) (only|alone)
+  => A correlator is the sum of all its connected terms.
+a result for each plane: (for|in) (each|every) plane; (for|in) each of the (six|three|6|3) planes; per plane; plane by plane
+  => Ask for one plane in each sentence, as in `2x3 Wilson loop in the xt plane`.

@@ -2,8 +2,6 @@
 
 import itertools
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,15 +18,6 @@ LONGEST_SPELLING = 12  # in pieces
 PIECE = re.compile(r"([\s_^]*|(?<=[a-z0-9])-(?=[a-z0-9]))([a-z0-9]+|(?<![a-z0-9])-|-(?![a-z0-9])|[^\s_^-])")
 
 
-@dataclass(frozen=True)
-class Words:
-    symbols: dict[str, str]
-    """The symbol of each spelling's key; the lists of filler.yaml are symbols too."""
-    numbers: dict[str, int]
-    lacking: dict[str, str]
-    """The nearest thing that we can do, for each symbol that names a method which we lack."""
-
-
 def keys_from(text: str, start: int) -> list[tuple[str, int]]:
     """The keys of ever longer stretches of lower-case text, each with its end."""
     keys: list[tuple[str, int]] = []
@@ -37,7 +26,7 @@ def keys_from(text: str, start: int) -> list[tuple[str, int]]:
         apart = piece[1].strip("_^") and key[-1:].isalnum() and piece[2][0].isalnum()
         word = _british(piece[2])
         key, end = key + " " * bool(apart) + word, piece.end()
-        stems = [] if word in words().symbols and word[-1] != "s" else _stems(word)
+        stems = [] if word in symbols() and word[-1] != "s" else _stems(word)
         if not _UNFINISHED.match(text, end):
             keys += [(stem, end) for stem in (key, *(key.removesuffix(word) + stem for stem in stems))]
     return keys
@@ -58,26 +47,17 @@ def table(name: str) -> dict[str, Any]:
     return read_table(Path(__file__).parent / f"{name}.yaml")
 
 
-def spellings() -> Iterator[tuple[str, str]]:
-    """Each key, with its symbol."""
-    lists = {name: text for name, text in table("filler").items() if name != "version"} | table("words")["symbols"]
-    lists |= {name: entry[0] for name, entry in table("lacking")["lacking"].items()}
-    return ((key, name) for name, text in lists.items() for item in re.split(r";\s", text) for key in _keys(item))
-
-
 @cache
-def words() -> Words:
-    numbers = {word: n for n, word in enumerate(table("words")["numbers"])}
-    return Words(dict(spellings()), numbers, {name: entry[1] for name, entry in table("lacking")["lacking"].items()})
+def symbols() -> dict[str, str]:
+    """The symbol of each spelling's key. The lists of filler.yaml and the methods are symbols too."""
+    lists = table("filler") | {entry.split()[0]: text for entry, text in table("words")["symbols"].items()}
+    lists |= {name: entry.partition(" => ")[0] for name, entry in (table("lacking") | table("methods")).items()}
+    return {key: symbol for symbol, text in lists.items() for item in re.split(r";\s", text) for key in _keys(item)}
 
 
-@cache
-def idioms() -> list[tuple[re.Pattern[str], str]]:
-    parts = table("formulas")["parts"]
-    return [
-        (re.compile(re.sub(r"%([A-Z]+)", lambda part: parts[part[1]], pattern), re.IGNORECASE), replacement)
-        for pattern, replacement, *_ in table("formulas")["idioms"] + table("idioms")["idioms"]
-    ]
+def line_for(method: str) -> str:
+    """The mend for prose that names a method of methods.yaml."""
+    return f"Write it in the request language, as in `{table('methods')[method].partition(' => ')[2]}`."
 
 
 def _british(text: str) -> str:
@@ -86,14 +66,9 @@ def _british(text: str) -> str:
 
 def _keys(spelling: str) -> set[str]:
     """In a spelling, square brackets stand for round ones, and ! for |."""
-    if spelling.isalnum():
-        return {spelling}
     choices = [part.split("|") for part in spelling.strip().replace(")", "(").split("(")]
     texts = list(map("".join, itertools.product(*choices)))
     if _MARKED.search(spelling):
         texts = [_LOOSE.sub("", _HYPHEN.sub(" ", text)).translate(_BRACKETS) for text in texts]
-    return {
-        key
-        for text in texts
-        for key in (text, text.replace(" ", "", 1), "".join(text.rsplit(" ", 1)), text.replace(" ", ""))
-    }
+    joined = [(text, text.replace(" ", "", 1), "".join(text.rsplit(" ", 1)), text.replace(" ", "")) for text in texts]
+    return set(itertools.chain(*joined))

@@ -1,134 +1,80 @@
-"""Link smearing, Wilson lines and gauge fixing."""
-
-from typing import Any
+"""The clauses on link smearing, Wilson lines and gauge fixing."""
 
 from core_architecture.errors import Refusal
-from core_architecture.plan.gamma import DIRECTIONS
-from core_architecture.planner.builtin.facts import Fact, Topic
+from core_architecture.plan.clauses.values import number, wholes
+from core_architecture.plan.language import parse_operator
+from core_architecture.planner.builtin.facts import Fact, Topic, having
 
-Entry = dict[str, Any]
-LINE_SLOTS = ("line", "lengths", "path", "staple", "displaced")
-_WEIGHTS: dict[str, dict[str, float | None]] = {
-    "ape": {"alpha": None},
-    "stout": {"rho": None},
-    "hyp": {"alpha1": 0.75, "alpha2": 0.6, "alpha3": 0.3},
-}
 UNSMEARED = (("fat", ("no",)),)
-_LENGTHS = range(9)
-_MAX_PATHS = 4096
 
 
-def link_smearing(topic: Topic, fact: Fact, family: str, directions: str = "all") -> Entry | None:
-    """`directions` is the default."""
+def smearing(fact: Fact) -> str:
     given = dict(fact.value)
-    kind = given.pop("fat", ("unsaid",))[0]
-    if kind == "no" and not given:
-        return None
-    if kind not in _WEIGHTS:
-        raise Refusal(f"`{fact.words}` names no link smearing.", "Ask for APE, stout or HYP links.")
-    alphas = [x for alpha in given.get("alpha", ()) for x in (alpha if isinstance(alpha, tuple) else [alpha])]
-    if kind == "hyp" and len(alphas) == 3:
-        del given["alpha"]
-        given |= {f"alpha{n + 1}": (alpha,) for n, alpha in enumerate(alphas)}
-    if kind == "ape" and "old_weight" in given:  # beside a weight of 1 for each staple
-        staples = 4 if given.get("directions", (directions,)) == ("spatial",) else 6
-        alpha = staples / (staples + abs(given["old_weight"][0]))
-        if all(abs(alpha - other) < 1e-3 for other in alphas):
-            given = {key: values for key, values in given.items() if key != "old_weight"} | {"alpha": (alpha,)}
-    defaults = {"fat_steps": 1, "directions": directions, **_WEIGHTS[kind]}
-    missing = any(value is None and key not in given for key, value in defaults.items())
-    if missing or not given.keys() <= defaults.keys() or any(len(values) != 1 for values in given.values()):
-        raise Refusal(
-            f"The parameters in `{fact.words}` are not those of {kind.upper()} smearing.",
-            f"It takes a number of steps, and {', '.join(_WEIGHTS[kind])}.",
-        )
-    entry = {key.removeprefix("fat_"): given.get(key, (value,))[0] for key, value in defaults.items()}
-    if taken := [f"{key.removeprefix('fat_')} = {value}" for key, value in defaults.items() if key not in given]:
-        topic.note(family, f"{kind.upper()} links with {', '.join(taken)}")
-    return {"kind": kind, **entry}
+    if given.get("fat") == ("no",) and len(given) == 1:
+        return "unsmeared"
+    if given.get("fat", ("no",)) == ("no",) or len(given.get("fat_steps", [1])) > 1:
+        raise Refusal(f"`{fact.words}` is not one link smearing.", "Ask for APE, stout or HYP links.")
+    directions = {("spatial",): "spatial ", ("all",): "4D ", None: ""}[given.get("directions")]
+    text = f"{given.get('fat_steps', [1])[0]:g} {directions}{given['fat'][0]} steps"
+    for name in given.keys() & {"alpha", "rho"}:
+        weights = given[name][0] if isinstance(given[name][0], tuple) else given[name]
+        text += f", {name} {', '.join(map(number, weights))}"
+    return text
 
 
-def wilson_line(topic: Topic, smeared: bool) -> Entry:
-    lengths = topic.take("lengths") or topic.take("separation") or topic.take("r")
-    hinted = topic.accept("line") or topic.has("named", "staple", "no_links", "currents", "operator")
-    bare = lengths and lengths.words.isalnum() and topic.has("momentum", "boosted")  # `2 along z` may be a momentum
-    hinted = hinted or topic.has("displaced") or (topic.has("direction") and not bare)
-    if lengths and len(lengths.values) == 1 and not (hinted or lengths.form):
-        raise Refusal(f"Can't tell what `{lengths.words}` is for.", "Write `Wilson line of length 3`, if it is that.")
-    if paths := topic.listed("path"):
-        topic.accept("staple")
-        if lengths and set(lengths.whole()) != {sum(int(w[1:-1] or 1) for w in path.split()) for path in paths}:
-            raise Refusal(f"`{lengths.words}` does not fit the path.", "Give either paths, or lengths and a direction.")
-    else:
-        staple = topic.accept("staple") or topic.has("transverse", "depth")
-        if not lengths and (
-            not (staple or topic.has("named")) or any(len(fact.values) > 1 for fact in topic.peek("direction"))
-        ):
-            raise Refusal("The Wilson line needs its lengths or its path.", "Write `z = 0..8`, or `path +2z +x -z`.")
-        if not lengths:
-            topic.note("line", "with z = 0" if staple else f"of {_LENGTHS[0]} to {_LENGTHS[-1]} links")
-        ways, steps = _ways(topic), lengths.whole() if lengths else [0] if staple else list(_LENGTHS)
-        if topic.accept("from_zero"):
-            steps = list(dict.fromkeys([0, *steps]))
-        paths = _staples(topic, ways, steps) if staple else [_leg(way, n) for way in ways for n in steps]
-    line: Entry = {"paths": list(dict.fromkeys(path or "0" for path in paths))}
-    links = topic.take("line_links")
-    if not links and (links := topic.take("links")) and smeared and links.value != UNSMEARED:
-        raise Refusal(
-            f"`{links.words}` may be for the Wilson line or for the quark smearing.",
-            "Write `Wilson line of HYP links`, or `Gaussian smearing on APE links`.",
-        )
-    if topic.accept("no_links"):
-        line["unit"] = True
-    elif not links:
-        topic.note("line", "on unsmeared links")
-    return line | {"links": link_smearing(topic, links, "line") if links else None}
+def has_line(topic: Topic) -> bool:
+    written = [text for fact in having(topic.facts, "operator", "currents") for text in fact.values]
+    return topic.has("line", "lengths", "path", "staple", "displaced") or any(" W " in text for text in written)
 
 
-def _ways(topic: Topic) -> list[str]:
-    axes = topic.gathered("length_axis")
-    ways = topic.listed("direction") or ["+"]
-    if not axes and any(len(way) == 1 for way in ways):
-        topic.note("line", "along z")
-    if any(len(axis) > 1 for axis in axes):
-        if topic.has("direction") and ways != axes:
-            raise Refusal("The Wilson line has two directions.", "Give one, as in `along -z, lengths 0..3`.")
-        return [axis if len(axis) > 1 else f"+{axis}" for axis in axes]
-    return [way + axis for way in ways for axis in ([""] if len(way) == 2 else axes or ["z"])]
+def wilson_line(topic: Topic, operators: list[str], named: str | None, inserted: bool) -> list[str]:
+    """`operators` are those that carry it, if they are known."""
+    quarks = {one.quark for text in operators for one in parse_operator(text).bilinears}
+    for fact in topic.take_all("displaced"):
+        if quarks and fact.value != "quark" and not quarks & ({"u", "d"} if fact.value == "light" else {fact.value}):
+            cause = f"Can't honour `{fact.words}`: W displaces the {' and '.join(sorted(quarks))} quark."
+            raise Refusal(cause, "Ask for that one along the opposite direction, or for the antiparticle.")
+    lengths = topic.take("lengths") or (topic.take("separation") if topic.has("t_seq") or not inserted else None)
+    said = topic.accept("line", "yes") or named or topic.has("staple", "no_links", "displaced", "path")
+    listed = lengths and lengths.symbol in ("DIR", "z_max") and (len(lengths.values) > 1 or lengths.form)
+    aimed = (topic.accept("line") or (lengths and lengths.symbol == "length")) and topic.has("direction") and lengths
+    if not (said or listed or aimed or any(" W " in text for text in operators)):
+        words = having(topic.facts, "lengths", "separation", "line")[0].words
+        raise Refusal(f"Can't tell what `{words}` is for.", "Write `Wilson line of length 3`, if it is that.")
+    line = _paths(topic, lengths, named) + ["no links"] * topic.accept("no_links")
+    own, loose = topic.take_all("line_links"), [] if topic.has("line_links") else topic.take_all("links")
+    return line + [f"{'line links' if own else 'links'} {smearing(fact)}" for fact in own + loose]
 
 
-def _leg(way: str, links: int) -> str:
-    return f"{'+-'[(way[0] == '-') != (links < 0)]}{abs(links)}{way[1]}" if links else ""
+def _paths(topic: Topic, lengths: Fact | None, named: str | None) -> list[str]:
+    staple = topic.accept("staple") or topic.has("transverse", "depth")
+    if (paths := topic.take("path")) and not lengths:
+        return [f"lines {', '.join(paths.values)}"]
+    axes, direction = topic.gathered("length_axis"), topic.take("direction")
+    ways = list(direction.values) if direction else axes or ["+z"]
+    if paths or (axes and {way[1] for way in ways} != {axis[1] for axis in axes} and axes != ["+z"]):
+        raise Refusal("The Wilson line is given in two ways.", "Give either paths, or lengths and a direction.")
+    steps = list(dict.fromkeys([0] * topic.accept("from_zero") + lengths.whole())) if lengths else []
+    if staple:
+        widths, depths, across = topic.take("transverse"), topic.take("depth"), topic.one("transverse_axis")
+        if not (widths and depths and len(ways) == 1):
+            cause = "A staple needs one direction, a depth L and a transverse separation b."
+            raise Refusal(cause, "Write `staple along z with L = 4, b = 1..3, z = 0..2`, or `path +4z +x -3z`.")
+        sides = f"L = {wholes(depths.whole(1))}, b = {wholes(widths.whole(1))}{f' along {across}' if across else ''}"
+        return [f"staple along {ways[0]} with {sides}, z = {wholes(steps or [0])}"]
+    if not steps and not (named and ways == ["+z"]):
+        raise Refusal("The Wilson line needs its lengths or its path.", "Write `z = 0..8`, or `path +2z +x -z`.")
+    legs = [f"{n * int(way[0] + '1'):+}{way[1]}" if n else "0" for way in ways for n in steps]
+    return [f"lines {', '.join(dict.fromkeys(legs))}"] * bool(legs)
 
 
-def _staples(topic: Topic, ways: list[str], lengths: list[int]) -> list[str]:
-    """Out by L, across by b, and back to end at z."""
-    widths, depths = topic.take("transverse"), topic.take("depth")
-    if not (widths and depths and len(ways) == 1):
-        raise Refusal(
-            "A staple needs one direction, a depth L and a transverse separation b.",
-            "Write `a staple along z with L = 4, b = 1..3 and z = 0..2`, or its path, such as `+4z +x -3z`.",
-        )
-    way = ways[0]
-    across = topic.one("transverse_axis") or "+" + DIRECTIONS[way[1] == "x"]
-    if across[1] == way[1] or len(lengths) * len(widths.whole()) * len(depths.whole()) > _MAX_PATHS:
-        raise Refusal("The staple's legs must be at right angles, and its shapes at most 4096.", "Mend b, L or z.")
-    topic.note("line", f"each staple runs L along {way}, b along {across}, and L - z back; z runs fastest, then b")
-    shapes = [(depth, b, z) for depth in depths.whole(1) for b in widths.whole(1) for z in lengths]
-    return [" ".join(filter(None, [_leg(way, depth), _leg(across, b), _leg(way, z - depth)])) for depth, b, z in shapes]
-
-
-def gauge_fixing(topic: Topic, usual: str | None = None) -> Entry | None:
+def gauge_fixing(topic: Topic, usual: str | None = None) -> list[str]:
     """`usual` is the gauge to take if the request asks for one and names none."""
-    facts = topic.take_all("gauge")
-    gauges = {gauge for fact in facts for gauge in fact.values}
-    gauges -= {"unsaid"} if gauges & {"coulomb", "landau"} else set()
-    if gauges <= {"no"}:
-        return None
-    if gauges == {"unsaid"} and usual:
-        topic.note("gauge", usual.capitalize())
-        gauges = {usual}
+    said = set(topic.gathered("gauge"))
+    if said <= {"no"}:
+        return []
+    gauges = said - {"unsaid"} or {usual}
     if gauges not in ({"coulomb"}, {"landau"}):
-        raise Refusal(f"Can't tell which gauge `{facts[-1].words}` asks for.", "Name Coulomb or Landau gauge.")
-    options = {"tolerance": topic.one("gauge_tolerance"), "max_steps": topic.one("max_steps")}
-    return {"gauge": gauges.pop()} | {key: value for key, value in options.items() if value is not None}
+        raise Refusal("Can't tell which gauge is asked for.", "Name Coulomb or Landau gauge.")
+    tolerance = topic.one("gauge_tolerance")
+    return [f"{gauges.pop()} gauge" + (f" with tolerance {number(tolerance)}" if tolerance is not None else "")]

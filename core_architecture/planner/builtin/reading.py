@@ -1,92 +1,101 @@
-"""From tokens to facts, by the phrases in `phrases/`."""
+"""From words to facts, by phrases.yaml. To a phrase each token is two characters: its last glue word and its symbol."""
 
+import itertools
 import re
 from dataclasses import replace
+from functools import cache
 
 from core_architecture.errors import Refusal
-from core_architecture.planner.builtin import grammar, readers
+from core_architecture.planner.builtin import readers
 from core_architecture.planner.builtin.facts import Fact
-from core_architecture.planner.builtin.smeared_currents import is_current
-from core_architecture.planner.builtin.tokens import tokenize
+from core_architecture.planner.builtin.lexicon import table
+from core_architecture.planner.builtin.neighbours import settle
+from core_architecture.planner.builtin.remarks import without_jobs, without_reasons
+from core_architecture.planner.builtin.text import one_line
+from core_architecture.planner.builtin.tokens import lex, refuse_strangers
 from core_architecture.planner.builtin.values import Token
 
-_ENTRY = re.compile(r"(\w+)([=:])([^@]+)(?:@(\w+))?")
-_ADVERB = re.compile("through|everyw|everyt|common|shared|case", re.IGNORECASE)
-_NOUNS = {"HADRON": "hadrons", "operator": "operators", "source": "sources", "wall": "sources", "sink": "sinks"}
-_NOUNS |= {"projector": "projectors", "flow": "flows"}
-_NEGATABLE = {"gauge", "fat", "smear", "boost", "line"}
+_SYMBOL = re.compile(r"(\w+)(?:\{([^{}]*)\})?")
+_ENTRY = re.compile(r"(\w+)([=:])([^@\s]+)(?:@(\w+))?")
+_NEGATABLE = ("gauge", "fat", "smear", "boosted", "line")
+_LETTERS: dict[str, str] = {}
 
 
-def read_facts(request: str) -> list[Fact]:
-    text, tokens, notes = tokenize(request)
-    letters, phrases = grammar.encode(tokens), grammar.phrases_within({"no", *(token.symbol for token in tokens)})
-    facts = [Fact("note", (), note) for note in notes]
-    at, negated = 0, False
+def read_facts(request: str) -> tuple[list[Fact], list[str]]:
+    """What a request states, and notes on what was set aside."""
+    text, jobs = without_jobs(one_line(request))
+    tokens, reasons = without_reasons(lex(text), text)
+    refuse_strangers(tokens)
+    tokens = settle(tokens, text)
+    facts: list[Fact] = []
+    at, negated, letters = 0, False, _encoded(tokens)
     while at < len(tokens):
-        if negated and tokens[at].symbol == "or":
-            facts.append(Fact("break", ("comma",), depth=tokens[at].depth))
+        if negated and tokens[at].symbol == "or":  # `no smearing or gauge fixing`
             tokens[at] = replace(tokens[at], symbol="no")
-            letters = grammar.encode(tokens)
-        end, meaning = _longest(phrases, letters, at)
-        words = text[tokens[at].start : tokens[max(at, end - 1)].end]
-        if end == at:
-            nearby = text[tokens[max(0, at - 2)].start : tokens[min(at + 2, len(tokens) - 1)].end]
-            raise Refusal(
-                f"Can't tell what `{words}` means in `{nearby}`, and no word is ever ignored.",
-                "Put each value beside its name, as in `momentum (0,0,1)`, `t_seq = 8` or `width 2 with 20 steps`; "
-                "docs/requests.md lists the phrases.",
-            )
+            letters = _encoded(tokens)
+        end, meaning = _longest(tokens[at].symbol, letters, at)
+        words = text[tokens[at].start : tokens[end - 1].end]
         if meaning.startswith("!"):
             raise Refusal(f"Can't honour `{words}`.", meaning[1:])
         stated = _stated(meaning, tokens[at:end], words)
-        for fact in stated:
-            fact.of_current = any(map(is_current, tokens[at : end + 1]))
-        if negated and facts and facts[-1].words.lower() == "and" and stated and not stated[0].lead:
-            _refuse_open_negation(stated[0], tokens[end : end + 1])
-        if meaning not in ("break=and", "break=comma"):
-            negated = tokens[at].symbol == "no"
-        facts += stated + _several(tokens[at : end + 1], meaning, text)
-        at = end
-    return facts
+        bare = [fact for fact in stated if fact.slot in _NEGATABLE and not fact.lead and "no" not in fact.values]
+        if negated and bare and facts and facts[-1].symbol == "and":
+            cause = f"The negation before `and {words}` may or may not cover it."
+            raise Refusal(cause, f"Write `with {words}` or `without {words}`.")
+        negated = tokens[at].symbol == "no" or (negated and meaning == "break=and")
+        facts, at = facts + stated, end
+    return facts, jobs + reasons
 
 
-def _longest(phrases: list[grammar.Phrase], letters: str, at: int) -> tuple[int, str]:
-    matches = ((phrase.pattern.match(letters, 2 * at), phrase.meaning) for phrase in phrases)
-    return max(((m.end() // 2, meaning) for m, meaning in matches if m), key=lambda found: found[0], default=(at, ""))
+def _longest(symbol: str, letters: str, at: int) -> tuple[int, str]:
+    """A word that is in no phrase states its own facts, or else waits for a value under the slot `word`."""
+    matches = [(pattern.match(letters, 2 * at), meaning) for pattern, meaning in _phrases()]
+    found = [(match.end() // 2, meaning) for match, meaning in matches if match]
+    own = next((entry.partition(" ")[2] for entry in table("words")["symbols"] if entry.startswith(f"{symbol} ")), "")
+    return max([*found, (at + 1, own or f"word={symbol}")], key=lambda option: option[0])
 
 
 def _stated(meaning: str, tokens: list[Token], words: str) -> list[Fact]:
-    spans = [token.value.span for token in tokens if token.symbol == "NUM"]
-    bound = any(token.symbol in ("upto", "z_max", "r_max", "t_max") for token in tokens)
-    form = "span" if spans[-1:] == [True] else "bound" if bound else ""
-    if meaning == "number:values" and (tokens[0].value.definite or (words.lower() == "one" and not tokens[0].lead)):
-        return []
+    first = tokens[0]
+    if meaning == "number:values" and (first.definite or (words.lower() == "one" and not first.lead)):
+        return []  # `the two results` counts what is known
+    bound = any(token.symbol in ("upto", "z_max") for token in tokens)
+    form = "span" if any(token.span for token in tokens) else "bound" if bound else ""
     facts: dict[tuple[str, str], Fact] = {}
-    for slot, how, what, end in (_ENTRY.fullmatch(entry).groups("") for entry in meaning.split()):  # type: ignore[union-attr]
+    for slot, how, what, end in _ENTRY.findall(meaning):
         constant = int(what) if what.isdigit() else what.replace("~", " ")
         values = (constant,) if how == "=" else tuple(getattr(readers, what)(tokens))
         if (slot, end) in facts:
             facts[slot, end].values += values
         elif values:
-            facts[slot, end] = Fact(slot, values, words, end or None, tokens[0].lead, tokens[0].depth, form)
+            place = first.lead, first.depth, first.symbol, first.definite
+            facts[slot, end] = Fact(slot, values, words, end or None, form, *place)
     return list(facts.values())
 
 
-def _several(tokens: list[Token], meaning: str, text: str) -> list[Fact]:
-    """Of a phrase and the token after it, such as `both` and `kaons`."""
-    word, noun = tokens[0], tokens[-1]
-    counts = (meaning == "all=yes" and not _ADVERB.search(word.text)) or word.text.lower() in ("different", "distinct")
-    if not (counts and len(tokens) == 2 and noun.lead in ((), ("of",)) and noun.symbol in _NOUNS):
-        return []
-    if noun.symbol == "operator" and meaning == "all=yes" and "with" not in word.lead:  # they are the two ends
-        return []
-    return [Fact("several", (_NOUNS[noun.symbol],), text[word.start : noun.end])]
+@cache
+def _phrases() -> list[tuple[re.Pattern[str], str]]:
+    """Each alternative stands alone, since a regular expression takes its first match and not its longest."""
+    phrases = []
+    for written, meaning in table("phrases")["phrases"].items():
+        pattern = _SYMBOL.sub(_coded, written).replace(" ", "")
+        depths = itertools.accumulate((c == "(") - (c == ")") for c in pattern)
+        lines = "".join("\n" if c == "|" and not depth else c for c, depth in zip(pattern, depths, strict=True))
+        phrases += [(re.compile(alternative), meaning) for alternative in lines.split("\n")]
+    return phrases
 
 
-def _refuse_open_negation(fact: Fact, following: list[Token]) -> None:
-    bare = fact.values == ("unsaid",) or all(token.symbol in ("stop", "comma") for token in following)
-    if fact.slot in _NEGATABLE and "no" not in fact.values and bare:
-        raise Refusal(
-            f"The negation before `and {fact.words}` may or may not cover it.",
-            f"Write `with {fact.words}` or `without {fact.words}`.",
-        )
+def _coded(symbol: re.Match[str]) -> str:
+    name, glue = symbol.groups()
+    if part := table("phrases")["parts"].get(name):
+        return _SYMBOL.sub(_coded, part if glue is None else re.sub(r"\w+", rf"\g<0>{{{glue}}}", part))
+    leads = "." if glue is None else f"[{''.join(_letter(word.replace('<', '(')) for word in glue.split(','))}]"
+    return f"(?:{leads}{_letter(name)})"
+
+
+def _encoded(tokens: list[Token]) -> str:
+    return "".join(_letter(token.lead[-1] if token.lead else "") + _letter(token.symbol) for token in tokens)
+
+
+def _letter(name: str) -> str:
+    return _LETTERS.setdefault(name, chr(0x100 + len(_LETTERS)))

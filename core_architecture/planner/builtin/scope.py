@@ -1,276 +1,214 @@
-"""Splits a request into subjects, one for each thing to measure."""
-
-from __future__ import annotations
+"""Which qualifiers reach which measurements. Where English leaves that open, a qualifier is marked as doubtful."""
 
 from dataclasses import dataclass, field
 
 from core_architecture.errors import Refusal
-from core_architecture.plan import catalogue
-from core_architecture.planner.builtin.facts import Fact, clauses, having, inherited
-from core_architecture.planner.builtin.transitions import members, overlap
+from core_architecture.planner.builtin.facts import Fact, amended, having, stated
+from core_architecture.planner.builtin.mentions import Clause, Subject, is_gauge, may_name, qualifiers, says_more
 
-GAUGE_KINDS = {"wilson_loop", "plaquette", "polyakov_loop", "flow", "gauge_condition"}
-IDENTITY: tuple[str, ...] = ("hadron", "charge_state", "body", "system", "arrow", "operator", "content", "isospin")
-IDENTITY += ("definition", "quark_count", "heavy", "multiplet", "diquark")
-LISTS = {"momentum", "transfer", "position", "source_time", "t_seq", "operator", "currents", "gamma", "structure"}
-LISTS |= {"flavour", "component", "projector", "parity", "polarisation", "path", "sizes", "direction", "t", "lengths"}
-_BESIDES = ("also", "additionally", "in addition")
-_VARIED = ("momentum", "smear", "shape", "links", "line", "position", "gauge")
-_LISTS_BY_AND = {"shape", "smear", "width", "boost", "flow_action", "gauge", "spin"}
-
-
-@dataclass(eq=False)
-class Subject:
-    own: list[Fact]
-    sentence: int = 0
-    joint: str = "stop"
-    """What joins it to the one before: `comma`, `and`, `comma and` or `stop`."""
-    echo_of: Subject | None = None
-    """An earlier one with the same noun."""
-    shared: list[Fact] = field(default_factory=list)
-    doubtful: list[Fact] = field(default_factory=list)
-    """What a reader could take to be said of it, or not. If that changes a number, the request is refused."""
-
-    def says(self, *slots: str) -> list[Fact]:
-        return having(self.own, *slots)
-
-    def inherit(self, facts: list[Fact]) -> None:
-        self.shared += inherited(facts, self.shared)
-
-    @property
-    def facts(self) -> list[Fact]:
-        return self.own + inherited(self.shared, self.own)
-
-    @property
-    def gauge(self) -> bool:
-        return is_gauge(self.own)
-
-    @property
-    def leading(self) -> list[Fact]:
-        return qualifiers(self.own[: self._head])
-
-    @property
-    def trailing(self) -> list[Fact]:
-        return qualifiers(self.own[self._head :])
-
-    @property
-    def _head(self) -> int:
-        nouns = self.says("hadron") or self.says("kind", "vague", "operator")
-        return self.own.index(nouns[0]) if nouns else 0
-
-
-def kinds_in(facts: list[Fact]) -> set[str]:
-    return {kind for fact in having(facts, "kind") for kind in fact.values}
-
-
-def is_gauge(facts: list[Fact]) -> bool:
-    return bool(kinds_in(facts) & GAUGE_KINDS)
-
-
-def qualifiers(facts: list[Fact]) -> list[Fact]:
-    return [fact for fact in facts if fact.family not in ("head", "verb", "talk") and fact.slot not in IDENTITY]
-
-
-def join_lists(facts: list[Fact]) -> list[Fact]:
-    """`at rest and at momentum (0,0,1)` is one list. Elsewhere two values of a slot contradict each other."""
-    joined: list[Fact] = []
-    for fact in facts:
-        start = len(joined)
-        while start and joined[start - 1].slot in ("break", "kind", "named", "also", "all", "current", "projected"):
-            start -= 1
-        if start and _continues(joined[start - 1], joined[start:], fact):
-            first = joined[start - 1]
-            first.values, first.words, first.form = first.values + fact.values, f"{first.words} and {fact.words}", ""
-            first.values = tuple(dict.fromkeys(first.values)) if fact.slot == "gamma" else first.values
-            joined[start:] = [other for other in joined[start:] if other.slot != "break"]
-        else:
-            joined.append(fact)
-    return joined
-
-
-def _continues(first: Fact, gap: list[Fact], fact: Fact) -> bool:
-    joints = {joint.value for joint in having(gap, "break")}
-    if first.slot != fact.slot or first.depth != fact.depth or "stop" in joints or "bound" in (first.form, fact.form):
-        return False
-    if len(kinds_in(gap)) > 1 or (having(gap, "kind") and fact.slot not in ("structure", "sizes", "flavour")):
-        return False
-    same_end = fact.end == first.end or (fact.slot == "operator" and not (fact.end or fact.lead or "=" in fact.words))
-    return same_end and bool(joints if fact.slot in LISTS else fact.slot in _LISTS_BY_AND and joints - {"comma"})
+_COMMON = ("source", "smearing", "gauge", "average", "t_seq")
+_ADVERBS = ("throughout", "everywhere")
+_VARIED = ("momentum", "smear", "shape", "links", "line", "position", "gauge", "parity")
 
 
 @dataclass
 class Outline:
     subjects: list[Subject] = field(default_factory=list)
-    general: list[Fact] = field(default_factory=list)
-    """What is said of all, or before any subject."""
-    remarks: list[tuple[int, list[Fact]]] = field(default_factory=list)
-    """The sentences with no noun, each with the number of the last that had one."""
+    general: list[Fact] = field(default_factory=list)  # what is said before any subject
+    listed: list[Subject] = field(default_factory=list)  # the list that was named last, which takes what follows
+    latest: Clause = field(default_factory=lambda: Clause([], "stop"))  # the clause that ends that list
+    starts: list[Fact] = field(default_factory=list)  # the qualifiers that start it
+    remarks: list[tuple[list[Subject], list[Fact]]] = field(default_factory=list)  # sentences with no noun
 
 
-def outline(facts: list[Fact]) -> Outline:
+def outline(sentences: list[list[Clause]]) -> Outline:
     found = Outline()
-    sentences: list[list[tuple[str, list[Fact]]]] = [[]]
-    for clause in clauses(facts):
-        joint = clause.pop(0).value if clause and clause[0].slot == "break" else "stop"
-        sentences += [[]] * (joint == "stop")
-        if clause:
-            sentences[-1] = [*sentences[-1], (joint if sentences[-1] else "stop", clause)]
-    for number, sentence in enumerate(sentences):
-        _add_sentence(found, number, sentence)
-    _settle_echoes(found)
+    for sentence in sentences:
+        _read_sentence(found, sentence)
+    remarked = [subject for subjects, _ in found.remarks for subject in subjects]
+    _give(found.subjects, found.general)
+    for _, facts in found.remarks:
+        _doubt([subject for subject in found.subjects if subject not in remarked], facts)
     return found
 
 
-def _add_sentence(found: Outline, number: int, sentence: list[tuple[str, list[Fact]]]) -> None:
-    subjects = found.subjects
-    current: Subject | None = None
-    opening: list[Fact] = []
-    of_all = False
-    for joint, clause in sentence:
-        last = current or (subjects[-1] if subjects else None)
-        if last and _is_variant(clause, last):
-            clause[0].slot = "same"
-        place, home = _place(clause, joint, last, subjects)
-        if place in ("new", "echo"):
-            current = Subject(opening + clause, number, joint, echo_of=home)
-            subjects.append(current)
-        elif (having(clause, "all") and len(subjects) > 1 and not having(clause, "hadron")) or (of_all and not home):
-            found.general += opening + clause
-            place = "general"
-        elif current := home or current:
-            current.own += [*opening, Fact("break", (joint,)), *clause]
+def _read_sentence(found: Outline, sentence: list[Clause]) -> None:
+    named: list[Subject] = []
+    fronted: list[Fact] = []
+    for clause in sentence:
+        _find_partners(clause, found)
+        if _has_noun(clause, found):
+            _name(found, clause, named, fronted)
+            continue
+        _refuse_variant(clause, found)
+        words = [f for f in having(clause.facts, "all", "several") if f is clause.facts[0] or "for" in f.lead]
+        if len(found.subjects) > 1 and (words or any(fact.words in _ADVERBS for fact in clause.facts)):
+            found.listed = named = list(named if len(named) > 1 else found.subjects)
+            _give(named, fronted + clause.facts)
+            _doubt(found.subjects, clause.facts)
+        if named:
+            _share(found.listed, clause.facts)
+            _doubt(named, clause.facts)
+            found.latest = clause
         else:
-            opening += clause
-            continue
-        opening, of_all = [], place == "general"
-    if opening and subjects:
-        found.remarks.append((subjects[-1].sentence, opening))
+            fronted += clause.facts
+    if named:
+        _doubt(found.subjects, fronted)
+        found.remarks += [(named, qualifiers(fronted))] * bool(fronted and found.subjects == named)
+    elif found.subjects:
+        plain = not any(qualifiers(subject.facts) or having(subject.facts, "also") for subject in found.subjects)
+        found.listed = list(found.subjects) if plain else found.listed
+        _share(found.listed, fronted)
+        found.remarks.append((found.listed, fronted))
     else:
-        found.general += opening
+        found.general += fronted
 
 
-def _is_variant(clause: list[Fact], last: Subject) -> bool:
-    """`the pion, and also from a wall source` asks for the plain one too."""
-    if len(clause) < 2 or clause[0].words.lower() not in _BESIDES or having(clause, "hadron", "kind", "vague"):
-        return False
-    fact = clause[1]
-    varying = fact.slot == "parity" or (fact.slot in _VARIED and {"with", "at", "from", "after", "on"} & set(fact.lead))
-    if not varying or last.says(fact.slot):
-        return False
-    if qualifiers(last.own) or last.gauge:
-        raise Refusal(
-            f"`{clause[0].words} {fact.words}` may ask for a second measurement, or say more of the first.",
-            "Give a second one its own sentence, with its name, or leave out `also`.",
-        )
-    return True
+def _find_partners(clause: Clause, found: Outline) -> None:
+    """`... and its two-point function` asks for those that the three-point function's ratio needs."""
+    last = found.listed[-1].facts if found.listed else []
+    inserted = having(last, "currents", "t_seq") or "three_point" in stated(last, "kind")
+    bare = all(fact.family == "talk" or fact.slot in ("kind", "ratio") for fact in clause.facts)
+    if inserted and bare and "two_point" in stated(clause.facts, "kind"):
+        for fact in having(clause.facts, "kind"):
+            fact.slot = "partners"
 
 
-def _place(clause: list[Fact], joint: str, last: Subject | None, subjects: list[Subject]) -> tuple[str, Subject | None]:
-    """Whether a clause has no noun (`loose`), starts a subject (`new`), is `about` an earlier one, or is its `echo`."""
-    kinds, listing = kinds_in(clause), joint.endswith("and") or bool(having(clause, "also"))
-    if not having(clause, "hadron", "kind", "vague"):
-        repeats = having(clause[:2], "same") and not having(clause, "all") and clause[0].family != "smearing"
-        described = having(clause, "operator", "body") and (not last or last.gauge)
-        return "new" if described or (last and repeats and len(clause) > 1) else "loose", None
-    if not last or having(clause, "same") or having(clause + last.own, "remove"):
-        return "new", None
-    if having(clause, "hadron"):
-        return _place_hadron(clause, joint, last, subjects)
-    known = kinds_in(last.own) or ({"two_point"} if last.says("vague") and listing else set())
-    if not known:
-        return ("new", None) if kinds & GAUGE_KINDS else ("about", last)
-    if not kinds:
-        return ("new", None) if listing and (last.gauge or having(clause, "operator")) else ("about", last)
-    earlier = [subject for subject in subjects if kinds <= kinds_in(subject.own)]
-    if kinds == {"flow"} and earlier:
-        actions = {fact.values for fact in having(clause + earlier[-1].own, "flow_action")}
-        apposed = not listing and not any("flow" in fact.words.lower() for fact in clause)  # `Wilson flow, Symanzik`
-        return ("about", earlier[-1]) if len(actions) < 2 or apposed else ("new", None)
-    if len(earlier) == 1 and _is_addressed(clause):
-        return "about", earlier[0]
-    if not kinds <= known:
-        return "new", None
-    return "echo" if _names(clause) == _names(last.own) or (_names(clause) and _names(last.own)) else "about", last
-
-
-def _names(facts: list[Fact]) -> set[str]:
-    return {fact.value for fact in having(facts, "named")}
-
-
-def _is_addressed(clause: list[Fact]) -> bool:
-    """`for the pion, ...` and `the pion is ...` speak of one that was named before."""
-    nouns = having(clause, "hadron", "kind", "vague")
-    after = clause[clause.index(nouns[0]) + 1 :]
-    return any("for" in fact.lead for fact in nouns[:1]) or any("is" in fact.lead[:1] for fact in qualifiers(after)[:1])
-
-
-def _place_hadron(clause: list[Fact], joint: str, last: Subject, subjects: list[Subject]) -> tuple[str, Subject | None]:
-    hadrons, kinds = having(clause, "hadron"), kinds_in(clause)
-    fits = not last.gauge and (not kinds or kinds_in(last.own) in (set(), kinds))
-    if fits and not last.says("hadron") and not last.echo_of:
-        other_end = not kinds and any(fact.end for fact in clause) and not last.says("kind", "vague")
-        unlike = (last.says("operator", "structure") and not other_end) or (
-            kinds and _names(clause) != _names(last.own)
-        )
-        return ("new", None) if joint.endswith("and") and unlike and not _is_addressed(clause) else ("about", last)
-    ends = {fact.end for fact in last.says("hadron")}
-    if fits and None not in ends and all(fact.end and fact.end not in ends for fact in hadrons):
-        return "about", last
-    for subject in reversed(subjects):
-        olds = subject.says("hadron")
-        if not all(any(overlap(fact, old) and (fact.end == old.end or not kinds) for old in olds) for fact in hadrons):
-            continue
-        if kinds and kinds != (kinds_in(subject.own) or ({"two_point"} if subject.says("vague") else kinds)):
-            continue
-        if len(hadrons) > 1 and having(clause, "arrow") and members(hadrons[0]) != members(olds[0]):
-            continue
-        if not qualifiers(clause) and not having(clause, "operator") and members(hadrons[0]) != members(olds[0]):
-            return ("about", subject) if _is_apposed(hadrons[0], olds[0], joint, subject) else ("new", None)
-        nounless = not having(clause, "kind", "vague")
-        one_end = nounless and (hadrons[0].end or kinds_in(subject.own) == {"three_point"} or subject is not last)
-        return "about" if one_end or (_is_addressed(clause) and not having(clause, "also")) else "echo", subject
-    return "new", None
-
-
-def _is_apposed(hadron: Fact, old: Fact, joint: str, subject: Subject) -> bool:
-    """`the charged kaon, K-` is one hadron, and `the kaon and the K-` are two."""
-    if joint.endswith("and"):
-        return False
-    described = qualifiers(subject.own) or subject.says("kind", "vague", "charge_state", "body") or joint == "stop"
-    usual = len({catalogue.find(fact.values[0])[0] for fact in (old, hadron)}) == 1
-    if described or usual or old.words.lower().endswith("ons"):
+def _has_noun(clause: Clause, found: Outline) -> bool:
+    if clause.nouns:
         return True
-    raise Refusal(f"`{old.words}, {hadron.words}` may be one hadron or two.", "Name each once, with its charge.")
+    repeats = clause.facts[0].slot == "same" and bool(found.subjects and qualifiers(clause.facts))
+    written = having(clause.facts, "operator", "body") and (not found.listed or is_gauge(found.listed[-1].facts))
+    return repeats or bool(written)
 
 
-def _settle_echoes(found: Outline) -> None:
-    """A noun that comes again starts another measurement, or says more of the first."""
-    for echo in [subject for subject in found.subjects if subject.echo_of]:
-        first = echo
-        while first.echo_of and (first is echo or first not in found.subjects):
-            first = first.echo_of
-        pairs = [(a, b) for a in first.own for b in echo.own if a.family != "talk" and a.slot != "observable"]
-        clash = any(a.slot == b.slot != "hadron" and a.end == b.end and a.values != b.values for a, b in pairs)
-        listed = echo.joint.endswith("and") and echo.says("kind", "vague") and qualifiers(echo.own)
-        listed = listed and (echo.says("hadron", "operator", "named", "sizes") or having(echo.leading, "links"))
-        whole = all(one.says(slot) for one in (first, echo) for slot in ("hadron", "named", "t_seq"))
-        if clash or listed or whole or (echo.says("also") and qualifiers(echo.own)):
-            continue
-        repeated = echo.says("kind", "vague") and (echo.says("hadron") or echo.says("operator"))
-        completes = first.says("currents", "t_seq") and not first.says("kind", "vague")
-        if (
-            ((repeated and not completes) or echo.joint.endswith("and"))
-            and _is_described(first)
-            and _is_described(echo)
-        ):
-            raise Refusal(
-                f"Can't tell whether `{' '.join(fact.words for fact in echo.own)}` is a second measurement.",
-                "Start it with `also` if it is. Otherwise name the hadron once, and list what holds for it.",
-            )
-        first.own += [Fact("break", (echo.joint,)), *echo.own]
-        found.subjects.remove(echo)
-        found.remarks = [(first.sentence if n == echo.sentence else n, facts) for n, facts in found.remarks]
+def _refuse_variant(clause: Clause, found: Outline) -> None:
+    """`the pion, and also from a wall source`."""
+    also, fact = [*clause.facts, *clause.facts][:2]
+    varies = fact.slot in _VARIED and ({"with", "at", "from", "after", "on"} & set(fact.lead) or fact.slot == "parity")
+    if found.subjects and also.slot == "also" and varies:
+        cause = f"`{also.words} {fact.words}` may ask for a second measurement, or say more of the first."
+        raise Refusal(cause, "Write `the same ...` for a second one, or leave out `also`.")
 
 
-def _is_described(subject: Subject) -> bool:
-    return bool(qualifiers(subject.own) or subject.says("operator"))
+def _name(found: Outline, clause: Clause, named: list[Subject], fronted: list[Fact]) -> None:
+    latest, before = found.latest, list(found.listed)
+    in_list = bool(named and latest.nouns and not latest.trailing) and not having(clause.facts, "same", "remove")
+    addressed = clause.addresses or (in_list and latest.addresses and not having(clause.facts, "kind", "vague"))
+    earlier = [subject for subject in found.subjects if _may_name(clause, subject, addressed, before)]
+    if earlier and (addressed or says_more(clause, earlier[-1])):
+        subjects = earlier if addressed else earlier[-1:]
+        if set(subjects) <= set(before) and not (addressed or (having(clause.facts, "hadron") and len(before) > 1)):
+            subjects = before
+        in_list = in_list and not set(subjects) <= set(before)
+        _give(subjects, clause.facts)
+    else:
+        subjects = [Subject(list(clause.facts), [fact for subject in earlier[-1:] for fact in subject.facts])]
+        found.subjects += subjects
+        in_list = in_list and (addressed or _join(found, clause, subjects[0]))
+        if before and (addressed or not in_list):
+            _follow(before[-1].facts, clause, subjects[0])
+            _doubt(named * (clause.joint != "comma and"), having(clause.trailing, "links"))
+    if in_list:
+        _give(subjects, [] if clause.leading else found.starts)
+        (_give if addressed or is_gauge(clause.facts) else _share)(before + subjects, clause.trailing)
+    found.listed = list(dict.fromkeys(before * in_list + subjects))
+    if not in_list or clause.leading:
+        found.starts = clause.leading
+    _give(subjects, fronted)
+    named += [subject for subject in subjects if subject not in named]
+    found.latest = clause
+
+
+def _may_name(clause: Clause, subject: Subject, addressed: bool, listed: list[Subject]) -> bool:
+    if not clause.nouns or having(clause.facts + subject.facts, "remove") or having(clause.facts, "same"):
+        return False
+    by_hadron = having(clause.facts, "hadron") and having(subject.facts, "hadron")
+    near = subject in listed or by_hadron or (addressed and not having(clause.facts, "hadron"))
+    two_point = having(subject.facts, "vague") and not having(subject.facts, "kind", "currents", "t_seq")
+    unlike = two_point and stated(clause.facts, "kind") == {"three_point"} and (clause.adds or by_hadron)
+    flowing = stated(clause.facts, "kind") == {"flow"}
+    return bool(near or flowing) and not unlike and may_name(clause.facts, subject.facts)
+
+
+def _join(found: Outline, clause: Clause, new: Subject) -> bool:
+    """Whether it continues the list, whose members then share one noun or one hadron: `pion and kaon form factors`."""
+    last, states = found.listed[-1], [fact for fact in new.facts if fact.family == "state"]
+    heads = [fact for fact in new.facts if fact.family == "head"]
+    earlier = [fact for fact in last.facts if fact.family == "head"]
+    if is_gauge(last.facts) or is_gauge(new.facts):
+        joined = is_gauge(last.facts) == is_gauge(new.facts) and all(f.slot == "links" for f in clause.trailing[:1])
+    elif not having(last.facts, "hadron", "operator") or not having(new.facts, "hadron"):
+        _give([s for s in found.listed if not having(s.facts, "hadron", "operator")], states)
+        _give([new] * (not having(new.facts, "hadron")), [f for f in last.facts if f.family == "state"])
+        joined = True
+    elif earlier:  # `correlators of the pion and the kaon` is a list, but `pion correlator and kaon` may not be
+        joined = not heads and having(last.facts, "hadron", "operator", "kind", "vague")[0] in earlier
+        _give([new] * joined, earlier)
+    else:
+        plural = any(fact.words.lower().endswith("s") for fact in heads)
+        alike = having(last.facts, "arrow") and having(new.facts, "arrow")
+        if not (plural or alike) and (having(heads, "named") or "three_point" in stated(heads, "kind")):
+            _refuse_open_noun(last, heads)
+        joined = len({len({fact.end for fact in having(one.facts, "hadron")}) for one in (last, new)}) == 1
+        _give(found.listed * joined, heads + [fact for fact in clause.leading if having(heads, "named")])
+    if not joined and clause.joint != "comma and":
+        _doubt(found.listed, clause.trailing)
+    return joined
+
+
+def _follow(earlier: list[Fact], clause: Clause, new: Subject) -> None:
+    """A subject outside the list before it: `the same for the kaon`, `and its form factor`."""
+    heads, states = ([fact for fact in earlier if fact.family == family] for family in ("head", "state"))
+    nameless = not having(new.facts, "kind", "vague")
+    if having(new.facts, "same"):
+        replaced = (states if having(new.facts, "hadron") else []) + ([] if nameless else heads)
+        new.facts = amended([fact for fact in earlier if fact not in replaced], new.facts)
+        return
+    if is_gauge(earlier) or is_gauge(new.facts):
+        new.doubtful += earlier if stated(earlier, "kind") == stated(new.facts, "kind") else []
+        return
+    for word in having(new.facts, "alike"):  # `with the same smearing`
+        after = [*new.facts, word][new.facts.index(word) + 1]
+        family = after.family if after.family in ("smearing", "momentum", "t_seq") else "source"
+        if alike := [fact for fact in earlier if fact.family == family]:
+            new.facts = amended(alike, [f for f in new.facts if not (f is after and f.slot == "smear" and not f.end)])
+    inserted = "three_point" in stated(heads, "kind") and not having(new.facts, "t_seq")
+    if nameless and (having(heads, "named") or inserted):
+        _refuse_open_noun(new, heads)
+    stateless = not having(new.facts, "hadron") and not any(fact.end for fact in having(new.facts, "operator"))
+    if stateless and (not having(new.facts, "operator") or "three_point" in stated(new.facts, "kind")):
+        new.facts += states
+        new.doubtful += earlier
+    elif not qualifiers(new.facts) and (nameless or clause.adds):
+        new.doubtful += earlier
+
+
+def _refuse_open_noun(subject: Subject, heads: list[Fact]) -> None:
+    hadron = having(subject.facts, "hadron", "operator", "body")[0].words
+    cause = f"Can't tell whether `{heads[0].words}` is also meant for the {hadron}."
+    raise Refusal(cause, f"Say what to measure of each, as in `two-point of {hadron}`.")
+
+
+def _share(subjects: list[Subject], facts: list[Fact]) -> None:
+    """The last of a list takes all. Only what any measurement takes surely passes to one of another kind."""
+    *others, last = subjects
+    kinds = [stated(subject.facts, "kind", "named") or {"two_point"} for subject in subjects]
+    plain = kinds[-1] == {"two_point"} and not having(last.facts, "arrow")
+    for subject, kind in zip(others, kinds, strict=False):
+        sure = [fact for fact in facts if kind == kinds[-1] or fact.family in _COMMON or fact.slot == "momentum"]
+        # In `pion and rho with gx`, the matrix may be the rho's alone.
+        sure = [fact for fact in sure if not (plain and fact.slot in ("gamma", "component") and len(fact.values) == 1)]
+        _give([subject], sure)
+        subject.doubtful += facts
+    _give([last], facts)
+
+
+def _give(subjects: list[Subject], facts: list[Fact]) -> None:
+    for subject in subjects:
+        subject.facts += [fact for fact in facts if fact not in subject.facts]
+
+
+def _doubt(subjects: list[Subject], facts: list[Fact]) -> None:
+    for subject in subjects:
+        subject.doubtful += facts

@@ -1,5 +1,6 @@
 """Numbers as physicists write them: `1e-12`, `4/6.5`, `0..8`, `6 to 12 in steps of 2`, `(0,0,1)`, `2x3`, `+3z -x`."""
 
+import itertools
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -15,26 +16,16 @@ _TO_IN_WORDS = "up to and including|(?:up |through )?(?:to|until|till)|through|t
 _TO = rf" ?\.{{2,3}} ?| ?, ?\.{{2,3}} ?,? ?|--?| - | (?:{_TO_IN_WORDS}) |-to-"
 
 _RANGE = re.compile(rf"({_NUMBER})(?:{_TO})({_NUMBER}){_END}{_STRIDE}(?: inclusive)?")
-_COLONS = re.compile(rf"({_NUMBER}):({_NUMBER})(?::({_NUMBER}))?{_END}")
 _DOTS = re.compile(rf"({_NUMBER}), ?({_NUMBER})((?:, ?{_NUMBER})*),? ?\.{{2,3}} ?,? ?({_NUMBER}){_END}")
-_SLASHES = re.compile(r"\d{1,9}(?:/\d{1,9}){2,}")
 _SINGLE = re.compile(rf"(\+-|\+/-)?({_NUMBER}){_END}")
 _TUPLE = re.compile(rf"[(\[] ?((?:\+-)?{_NUMBER}(?:(?: ?, ?| )(?:\+-)?{_NUMBER}){{1,3}}) ?[)\]]")
 _SIZE = re.compile(r"\d{1,4}(?:(?: ?[x*] ?| by |-by-)\d{1,4})+(?![\w^.]\d|\w| ?pi)")
 _DIMS = re.compile(r"(\d{1,4})\^(?:3 ?[x*]? ?(\d{1,4})|4)\b")
-_PATH = re.compile(r"(?:[+-]\d{0,3}[xyzt](?: |(?=[+-])))+[+-]\d{0,3}[xyzt]\b|[+-]\d{1,3}[xyzt]\b")
-_LISTED_PATH = re.compile(r"[(\[]?(?:[+-]?\d{0,3}[xyzt](?:, ?| ))+[+-]?\d{0,3}[xyzt]\b(?! ?=)[)\]]?")
+_LEGS = r"(?:[+-]\d{0,3}[xyzt](?: |(?=[+-])))*[+-]\d{0,3}[xyzt]\b"
+_PATH = re.compile(rf"(?![+-][xyzt]\b(?! ?[+-])){_LEGS}")
+_PATHS = re.compile(rf"{_LEGS}(?:(?:,? and |, ?){_LEGS})*")
 _DIRECTION = re.compile(r"(\+-|\+/-|[+-])?([xyz]|(?<=[+-])t)(?:hat)?(?![\w^])")
 _PLANE = re.compile(r"([xyz])-?(?!\1)([xyzt])\b")
-
-
-@dataclass(frozen=True)
-class Numbers:
-    values: tuple[float, ...]
-    span: bool = False
-    """Written as `first to last`, with no stride."""
-    definite: bool = False
-    """As in `the two results`, where it only counts what is known."""
 
 
 @dataclass(frozen=True)
@@ -42,53 +33,47 @@ class Token:
     symbol: str
     text: str
     value: Any = None
-    lead: tuple[str, ...] = ()
-    """The glue before it, such as ("at",). An opening bracket is "("."""
-    depth: int = 0
-    """How many brackets are open."""
+    lead: tuple[str, ...] = ()  # the glue before it, such as ("at",)
+    depth: int = 0  # how many brackets are open
     start: int = 0
     end: int = 0
+    definite: bool = False  # after `the`, so that it may speak of something named before
+    span: bool = False  # numbers written as `first to last`
 
 
 def number(text: str) -> float:
     if power := re.fullmatch(r"(?:(.+?) ?[x*] ?)?10\^\(?(-\d+)\)?", text):
         return float(f"{float(power[1] or 1):f}e{power[2]}")
     top, _, bottom = text.partition("/")
-    if bottom and not float(bottom):
-        raise Refusal(f"`{text}` divides by zero.", "Give a finite number.")
     return float(top) / float(bottom or 1)
 
 
-def values_at(text: str, at: int, after_path: bool) -> list[tuple[int, str, Any]]:
-    """Each way to read a value at this place of lower-case text, as (end, symbol, value)."""
+def values_at(text: str, at: int, previous: str) -> list[tuple[int, str, Any]]:
+    """Each way to read a value at this place of lower-case text, as (end, symbol, values)."""
     found: list[tuple[int, str, Any]] = []
     if match := _SINGLE.match(text, at):
         value = number(match[2])
-        found.append((match.end(), "NUM", Numbers((value, -value) if match[1] else (value,))))
-    if match := _RANGE.match(text, at) or _COLONS.match(text, at):
+        found.append((match.end(), "NUM", [value, -value] if match[1] else [value]))
+    if match := _RANGE.match(text, at):
         first, last = number(match[1]), number(match[2])
-        whole = match[3] or (first.is_integer() and last.is_integer())
-        values = _steps(first, last, number(match[3] or "1"), match[0]) if whole and first < last else (first, last)
-        if first > last and " to " not in match[0]:
-            raise Refusal(f"The range `{match[0]}` runs backwards.", "Write the smaller end first.")
-        found.append((match.end(), "NUM", Numbers(values, span=not match[3])))
+        whole = match[3] or (first.is_integer() and last.is_integer()) or first > last
+        values = _steps(first, last, number(match[3] or "1"), match[0]) if whole else (first, last)
+        found.append((match.end(), "NUM" if match[3] else "SPAN", list(values)))
     if match := _DOTS.match(text, at):
         given = tuple(map(number, re.findall(_NUMBER, match[0].replace("..", " "))))
         values = _steps(given[0], number(match[4]), given[1] - given[0], match[0])
         if values[: len(given) - 1] == given[:-1] and values[-1] == number(match[4]):
-            found.append((match.end(), "NUM", Numbers(values)))
-    if match := _SLASHES.match(text, at):
-        found.append((match.end(), "NUM", Numbers(tuple(map(float, match[0].split("/"))))))
+            found.append((match.end(), "NUM", list(values)))
     if match := _TUPLE.match(text, at):
         found.append((match.end(), *_tuples(match[1])))
     if match := _SIZE.match(text, at):
         found.append((match.end(), "SIZE", [tuple(map(int, re.findall(r"\d+", match[0])))]))
     if match := _DIMS.match(text, at):
         found.append((match.end(), "DIMS", [(int(match[1]),) * 3 + (int(match[2] or match[1]),)]))
-    if match := _PATH.match(text, at):
+    if previous in ("path", "paths") and (match := _PATHS.match(text, at)):
+        found.append((match.end(), "PATH", _paths(match[0], plural=previous == "paths")))
+    elif match := _PATH.match(text, at):
         found.append((match.end(), "PATH", [match[0]]))
-    elif after_path and (match := _LISTED_PATH.match(text, at)):
-        found.append((match.end(), "PATH", [match[0].strip("()[]")]))
     if match := _DIRECTION.match(text, at):
         signs = "+-" if len(match[1] or "") > 1 else match[1] or "+"
         found.append((match.end(), "DIR", [sign + match[2] for sign in signs]))
@@ -97,12 +82,26 @@ def values_at(text: str, at: int, after_path: bool) -> list[tuple[int, str, Any]
     return found
 
 
+def _paths(text: str, plural: bool) -> list[str]:
+    """A comma parts paths."""
+    paths = re.split(",? and |, ?", text)
+    if len(set(paths)) < len(paths) and not plural:  # what repeats can only be steps
+        return [" ".join(paths)]
+    legs = re.findall(r"[+-]\d*[xyzt]", text)
+    if len(paths) == 1 and len(legs) > 1 and plural:
+        mend = f"Write `paths {', '.join(legs)}` or `path {text}`."
+        raise Refusal(f"`paths {text}` may be several paths, or the steps of one.", mend)
+    if len(paths) > 1 and not plural:
+        mend = f"Write `paths {', '.join(paths)}` or `path {' '.join(paths)}`."
+        raise Refusal(f"`path {text}` may be several paths, or the steps of one.", mend)
+    return paths
+
+
 def _tuples(text: str) -> tuple[str, list[tuple[float, ...]]]:
     """`(0,0,+-1)` is two vectors."""
-    vectors: list[tuple[float, ...]] = [()]
-    for both, digits in re.findall(rf"(\+-)?({_NUMBER})", text):
-        vectors = [(*vector, sign * number(digits)) for vector in vectors for sign in ((1, -1) if both else (1,))]
-    return {2: "PAIR", 3: "VEC3", 4: "VEC4"}.get(len(vectors[0]), "UNKNOWN"), vectors
+    parts = re.findall(rf"(\+-)?({_NUMBER})", text)
+    choices = [(number(digits), -number(digits))[: 1 + bool(both)] for both, digits in parts]
+    return {2: "PAIR", 3: "VEC3", 4: "VEC4"}[min(len(parts), 4)], list(itertools.product(*choices))
 
 
 def _steps(first: float, last: float, stride: float, words: str) -> tuple[float, ...]:

@@ -1,0 +1,88 @@
+"""What is said beside the physics: `so that I can extract the mass`, `split over 4 jobs`.
+
+A remark is set aside only if it can state nothing of a measurement, and the plan's notes quote it.
+"""
+
+import re
+from functools import cache
+
+from core_architecture.errors import Refusal
+from core_architecture.plan import catalogue
+from core_architecture.planner.builtin import lexicon
+from core_architecture.planner.builtin.tokens import lex
+from core_architecture.planner.builtin.values import Token
+
+_CLAUSE = re.compile(r"(?:[^,;!?.()]|\.(?=[\w/.])|(?<=\.)\.)+")
+_SOFT = {"and", "or", "all", "both", "also", "mass", "analysis", "correlator", "later", "ensemble", "meson", "baryon"}
+_STUDIED = {"quark", "quark_mass", "kappa", "solver", "configs", "action", "s", "c", "b_quark", "light", "t", "t0"}
+_OF_JOBS = {"and", "or", "all", "also", "no", "single", "correlator", "later", "configs", "same", "upto", "below"}
+_MEASUREMENTS = {"two_point", "three_point", "decay_constant", "dispersion", "potential", "form_factor", "charge"}
+_SAVING = (
+    'For propagators, write the request language, as in `two-point of pion; save propagators to "DIR"`. '
+    "Gauge fields are read from the ensemble's files, and never written."
+)
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"\n\s*", "", lexicon.table("remarks")[name]), re.IGNORECASE)
+
+
+def without_jobs(text: str) -> tuple[str, list[str]]:
+    """The text, with blanks in place of each remark on jobs and files, and the notes that quote them."""
+    notes = []
+    for clause in _CLAUSE.finditer(text):
+        words = clause[0]
+        if _names_stored_fields(words, text):
+            if not _pattern("unwanted").fullmatch(words):
+                raise Refusal(f"Can't honour `{words.strip()}`: prose can't ask to save or load fields.", _SAVING)
+            words = _pattern("fields").sub(lambda found: "files".ljust(len(found[0])), words)
+        starts = [0, *(found.start() for found in _pattern("opening").finditer(words))]
+        start = next((at for at in starts if _is_about_jobs(words[at:], whole=not at)), None)
+        if start is not None:
+            start += clause.start()
+            remark = text[start : clause.end()].strip()
+            notes.append(f"Remark: `{remark}` is not part of the plan. --cluster and --run-dir decide jobs and files.")
+            text = text[:start] + " " * (clause.end() - start) + text[clause.end() :]
+    return text, notes
+
+
+def _names_stored_fields(words: str, text: str) -> bool:
+    """After a gauge fixing or a flow, `write it to disk` may mean the links."""
+    if _pattern("handed").search(words) or (_pattern("saved").search(words) and _pattern("changed").search(text)):
+        return True
+    return bool(_pattern("storing").search(words) and _pattern("fields").search(words))
+
+
+def _is_about_jobs(words: str, whole: bool) -> bool:
+    """An unknown word may stand only in a whole clause that orders nothing."""
+    rest, count = _pattern("machine").subn(" ", words)
+    orders = _pattern("order").search(words) or _pattern("storing").match(words.strip())
+    harmless = _OF_JOBS | ({"UNKNOWN"} if whole and not orders else set())
+    return count > 0 and all(token.symbol in harmless for token in lex(_pattern("scheduling").sub(" ", rest)))
+
+
+def without_reasons(tokens: list[Token], text: str) -> tuple[list[Token], list[str]]:
+    notes = []
+    for kind in ("elsewhere", "reason"):
+        for opening in _pattern(kind).finditer(text):
+            closing = _pattern("closing").search(text, opening.end())
+            start, end = opening.start(), closing.start() if closing else len(text)
+            inside = [token for token in tokens if start <= token.start < end]
+            outside = [token for token in tokens if not start <= token.start < end]
+            if inside and not _pattern("order").search(text[opening.end() : end]) and _is_idle(kind, inside, outside):
+                tokens = outside
+                notes.append(f"Remark: `{text[start:end].strip()}` is read as a reason, and changes nothing.")
+    return tokens, notes
+
+
+def _is_idle(kind: str, inside: list[Token], outside: list[Token]) -> bool:
+    """It may name what the rest names, and hold no value."""
+    named = {token.symbol for token in outside}
+    free = _SOFT | _STUDIED | (named & _MEASUREMENTS)
+    free -= {"t0"} if named & {"flow", "wilson_flow", "symanzik"} or "HADRON" not in named else set()
+    if kind == "elsewhere" and named & {"HADRON", "OP"}:
+        free |= {"HADRON", "two_point"}
+    hadrons = {catalogue.find(token.value)[0] for token in outside if token.symbol == "HADRON"}
+    known = [token for token in inside if token.symbol == "HADRON" and hadrons & set(catalogue.find(token.value))]
+    return all(token.symbol in free or token in known or _pattern("goal").fullmatch(token.text) for token in inside)
