@@ -17,6 +17,11 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     # vertices
     #
     # actions
+    "An anisotropic ensemble": lambda m, ensemble: ensemble.anisotropy,
+    "A Dirichlet boundary": lambda m, ensemble: m.quarks and ensemble.t_boundary == "dirichlet",
+    "A twisted boundary": lambda m, ensemble: getattr(m, "twists", None),
+    "A static quark": lambda m, ensemble: getattr(m, "static", None),
+    "A propagator in position space": lambda m, ensemble: hasattr(m, "offsets"),
     #
     # walls
     #

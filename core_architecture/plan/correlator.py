@@ -8,14 +8,18 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import NonNegativeInt, model_validator
 
 from core_architecture.errors import Refusal
+from core_architecture.plan.dirichlet import source_time
 from core_architecture.plan.ends import Placement, Sink, Source, SpinText, smearing_parameters
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import LinkSmearing, Smearing, WilsonLine, path_steps
 from core_architecture.plan.identity import Identity, identity_of, spin_identity
 from core_architecture.plan.language import has_index, parse_operator
-from core_architecture.plan.measurement import Axes, Distinct, Measurement, one_to
-from core_architecture.plan.operators import MASS_OF, QUARKS
+from core_architecture.plan.measurement import Axes, Distinct, one_to
+from core_architecture.plan.operators import QUARKS
 from core_architecture.plan.shape import Site
+from core_architecture.plan.static import Static
+from core_architecture.plan.twists import mass_of
+from core_architecture.plan.valence import Valence
 
 MAX_ROWS = 4096
 Momentum = tuple[int, int, int]
@@ -23,7 +27,7 @@ AT_REST: Momentum = (0, 0, 0)
 Momenta = Annotated[list[Momentum], one_to(2048), Distinct]
 
 
-class Correlator(Measurement):
+class Correlator(Valence):
     """`gi` is averaged over i = x, y, z, with the same i wherever it stands, unless `spin` is set."""
 
     source: Source
@@ -41,6 +45,7 @@ class Correlator(Measurement):
     """Those of every Dx, Dy, Dz and Dt."""
     times: Annotated[list[NonNegativeInt], one_to(4096), Distinct] | None = None
     """The values of t or tau to keep. The default is all."""
+    static: Static | None = None
 
     time_axis: ClassVar[str]
 
@@ -76,15 +81,15 @@ class Correlator(Measurement):
     def smearings(self) -> list[Smearing]:
         return [end.smearing for end in (self.source, self.sink) if end.smearing]
 
-    def quark(self, flavour: str) -> str:
-        """The Dirac operator of a flavour, by its name in job.json. Flavours that share one share their solves."""
-        return MASS_OF[flavour]
+    @property
+    def static_flavours(self) -> set[str]:
+        return set(self.static.flavours) if self.static else set()
 
     @property
     def quarks(self) -> list[str]:
         """A flavour that stands in a current alone could only form a loop."""
-        flavours = set().union(*(parse_operator(text).flavours for text in self.operators))
-        return sorted(set(map(self.quark, flavours)), key=QUARKS.index)
+        names = set(map(self.quark, self.flavours - self.static_flavours))
+        return sorted(names, key=lambda name: (QUARKS.index(mass_of(name)), name))
 
     @property
     def row_labels(self) -> list[str]:
@@ -127,6 +132,7 @@ class Correlator(Measurement):
             "line": identity_of(self.line),
             "derivative_links": identity_of(self.derivative_links),
             "times": self.times,
+            "static": identity_of(self.static),
         }
 
     def corrections(self, ensemble: Ensemble) -> Identity:
@@ -164,6 +170,32 @@ class Correlator(Measurement):
                 f"It has {rows:,} combinations of operators, projectors and currents.",
                 f"Split it into measurements of at most {MAX_ROWS:,}.",
             )
+
+    def check_dirichlet(self, dims: Site) -> None:
+        source_time(self.source, dims)
+        if self.line and self.line.has_time_links:
+            raise Refusal("A line with steps in time would cross the Dirichlet boundary.", "Keep it in space.")
+
+    @model_validator(mode="after")
+    def _check_static(self) -> Correlator:
+        static = self.static_flavours
+        inserted = set().union(*(parse_operator(text).flavours for text in self.insertions))
+        bilinears = [one for text in self.operators for one in parse_operator(text).bilinears]
+        differentiated = {one.quark for one in bilinears if one.forward}
+        differentiated |= {one.antiquark for one in bilinears if one.backward}
+        rules = (
+            (static & differentiated, "a derivative can't act on a static quark; let it act on the other field alone"),
+            (static - self.flavours, "a static flavour stands in none of its operators"),
+            (not self.quarks, "all its quarks are static, which makes it a Wilson loop or a constant"),
+            (static & self.twists.keys(), "a static quark can't be twisted"),
+            (static & inserted, "a static quark can only be a spectator, and can't stand in a current"),
+            (not (self.source.local and self.sink.local), "a static quark needs a point source and a point sink"),
+            (self.momenta != [AT_REST], "a static quark stays on its site, so the hadron has no momentum"),
+        )
+        for broken, cause in rules if static else ():
+            if broken:
+                raise ValueError(cause)
+        return self
 
     @model_validator(mode="after")
     def _check_ends(self) -> Correlator:

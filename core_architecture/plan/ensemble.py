@@ -11,13 +11,15 @@ from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, field_v
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import Model, read_yaml, validate
 from core_architecture.plan.fields import LinkSmearing
-from core_architecture.plan.identity import Identity, identity_of
+from core_architecture.plan.identity import Identity, identity_of, pruned
 from core_architecture.plan.operators import Mass
+from core_architecture.plan.twists import UNTWISTED, Twist, mass_of, twist_of
 
 MAX_CONFIGS = 1_000_000
 HEAVY = ("charm", "bottom")
 _NAME = r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,99}"
 Tolerance = Annotated[float, Field(ge=1e-15, le=1e-3)]
+Boundary = Literal["antiperiodic", "periodic", "dirichlet"]
 
 
 class Quark(Model):
@@ -30,6 +32,8 @@ class Quark(Model):
     tolerance: Tolerance | None = None
     tuned: bool = True
     """False for a mass that is only a placeholder."""
+    t_boundary: Boundary | None = None
+    """In a plan, in place of the ensemble's. All its quarks must name the same."""
 
     @model_validator(mode="after")
     def _check(self) -> Quark:
@@ -54,15 +58,31 @@ def _quarks(data: Any) -> Any:
 Quarks = Annotated[dict[Mass, Quark], BeforeValidator(_quarks)]
 
 
+class Anisotropy(Model):
+    """The clover action's parameters, in Chroma's normalisation."""
+
+    xi_0: PositiveFloat
+    nu: PositiveFloat
+    csw_spatial: float = Field(ge=0)
+    csw_temporal: float = Field(ge=0)
+
+    def identity(self) -> Identity:
+        return {"xi_0": self.xi_0, "nu": self.nu, "csw_spatial": self.csw_spatial, "csw_temporal": self.csw_temporal}
+
+
 class Action(Model):
     """All that a solve needs to know of one flavour."""
 
     mass: float
     csw: float
+    """With an anisotropy, the temporal one."""
     tolerance: float
+    twist: Twist = UNTWISTED
+    anisotropy: Anisotropy | None = None
 
     def identity(self) -> Identity:
-        return {"mass": self.mass, "csw": self.csw, "tolerance": self.tolerance}
+        options = {"twist": list(self.twist) if any(self.twist) else None, "anisotropy": identity_of(self.anisotropy)}
+        return {"mass": self.mass, "csw": self.csw, "tolerance": self.tolerance} | pruned(options)
 
 
 def parse_configs(spec: Any) -> list[str]:
@@ -90,9 +110,11 @@ class Ensemble(Model):
     name: str = Field(pattern=f"^{_NAME}$")
     dims: tuple[Side, Side, Side, Side]
     """(x, y, z, t)."""
-    t_boundary: Literal["antiperiodic", "periodic"] = "antiperiodic"
+    t_boundary: Boundary = "antiperiodic"
     csw: float | None = Field(None, ge=0)
     """0 is the Wilson action. Unset means not known."""
+    anisotropy: Anisotropy | None = None
+    """In place of `csw`."""
     link_smearing: LinkSmearing | None = None
     masses: Quarks = {}
     gauge_file: str = Field(min_length=1)
@@ -119,6 +141,12 @@ class Ensemble(Model):
     def _check(self) -> Ensemble:
         if len(self.configs) > 1 and "{cfg}" not in self.gauge_file:
             raise ValueError("`gauge_file` needs {cfg} to tell several configurations apart")
+        if any(quark.t_boundary for quark in self.masses.values()):
+            raise ValueError("`t_boundary` holds for all flavours, and stands beside `masses`")
+        if self.anisotropy and self.csw is not None:
+            raise ValueError("`anisotropy` takes the place of `csw`; give one of them")
+        if self.anisotropy and self.spacing_fm:
+            raise ValueError("an anisotropic lattice has two spacings, so leave out `spacing_fm`")
         return self
 
     @property
@@ -127,14 +155,29 @@ class Ensemble(Model):
 
     @property
     def boundary_sign(self) -> int:
-        return -1 if self.t_boundary == "antiperiodic" else 1
+        """The factor on a quark's link from the last time slice to the first."""
+        return {"antiperiodic": -1, "periodic": 1, "dirichlet": 0}[self.t_boundary]
+
+    @property
+    def spatial_hopping(self) -> float:
+        """The factor on the action's spatial hops."""
+        return self.anisotropy.nu / self.anisotropy.xi_0 if self.anisotropy else 1.0
 
     def gauge_path(self, config: str) -> Path:
         return Path(self.gauge_file.replace("{cfg}", config))
 
-    def action(self, flavour: str) -> Action:
+    def action(self, name: str) -> Action:
+        """Of a quark, as `Measurement.quarks` names it."""
+        flavour = mass_of(name)
         quark = self.masses.get(flavour, Quark())  # type: ignore[call-overload]
         csw = self.csw if quark.csw is None else quark.csw
+        if self.anisotropy:
+            if quark.kappa is not None or quark.csw is not None:
+                raise Refusal(
+                    f"The {flavour} quark has a kappa or a csw of its own, but {self.name} is anisotropic.",
+                    "Give its `mass`, and the clover coefficients under `anisotropy`.",
+                )
+            csw = self.anisotropy.csw_temporal
         for key, value in ((f"masses.{flavour}", quark.bare_mass), ("csw", csw)):
             if value is None:
                 raise Refusal(
@@ -142,7 +185,9 @@ class Ensemble(Model):
                     f"Give it in the ensemble's file, or with --set ensemble.{key}=VALUE.",
                 )
         tolerance = quark.tolerance or self.tolerance or (1e-14 if flavour in HEAVY else 1e-12)
-        return Action(mass=quark.bare_mass, csw=csw, tolerance=tolerance)
+        return Action(
+            mass=quark.bare_mass, csw=csw, tolerance=tolerance, twist=twist_of(name), anisotropy=self.anisotropy
+        )
 
     def identity(self, quarks: list[str]) -> Identity:
         """All of it that decides the numbers of a measurement with these quarks, but for the gauge files."""
@@ -152,17 +197,19 @@ class Ensemble(Model):
         return lattice | {quark: self.action(quark).identity() for quark in quarks}
 
     def with_quarks(self, overrides: dict[Mass, Quark]) -> Ensemble:
-        masses = dict(self.masses)
+        masses, boundary = dict(self.masses), self.t_boundary
         for flavour, quark in overrides.items():
+            boundary = quark.t_boundary or boundary
             old = masses.get(flavour, Quark())
             weighed = old if quark.bare_mass is None else quark
             masses[flavour] = weighed.model_copy(
                 update={
                     "csw": old.csw if quark.csw is None else quark.csw,
                     "tolerance": quark.tolerance or old.tolerance,
+                    "t_boundary": None,
                 }
             )
-        return self.model_copy(update={"masses": masses})
+        return self.model_copy(update={"masses": masses, "t_boundary": boundary})
 
     def located(self, folder: Path) -> Ensemble:
         """With `gauge_file` made absolute."""

@@ -12,6 +12,7 @@ from core_architecture.plan.identity import digest
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
 from core_architecture.plan.shape import Site
+from core_architecture.plan.twists import mass_of
 
 JOB_VERSION = 1
 BYTES_PER_SITE = 144 * 16  # of a propagator
@@ -64,7 +65,9 @@ def describe_job(plan: Plan, ensemble: Ensemble, layout: Layout, custom_code: st
         "mrhs": layout.mrhs,
         "contractions": layout.contractions,
         "max_iterations": ensemble.max_iterations,
-        "quarks": {name: ensemble.action(name).identity() | {"multigrid": blocks.get(name) or None} for name in quarks},
+        "quarks": {
+            name: ensemble.action(name).identity() | {"multigrid": blocks.get(mass_of(name)) or None} for name in quarks
+        },
         "measurements": measurements,
         "configs": ensemble.configs,
     }

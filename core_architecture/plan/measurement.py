@@ -133,6 +133,10 @@ class Measurement(Model):
     def is_gauge_invariant(self) -> bool:
         return self.gauge_fixing is None
 
+    def check_dirichlet(self, dims: Site) -> None:
+        """Refuses what makes no sense if no quark crosses the boundary in time."""
+        raise Refusal("It is not defined with a Dirichlet boundary in time.", "Use a periodic or antiperiodic one.")
+
     def check(self, ensemble: Ensemble) -> None:
         """Refuses what does not fit the ensemble."""
         axes = self.axes(ensemble.dims)
@@ -143,6 +147,8 @@ class Measurement(Model):
                 raise Refusal(f"There is no axis `{axis}` to reduce.", f"Its axes are: {', '.join(axes) or 'none'}.")
         if self.placement:
             self.placement.check(ensemble.dims)
+        if self.quarks and ensemble.t_boundary == "dirichlet":
+            self.check_dirichlet(ensemble.dims)
         for smearing in self.smearings:
             smearing.check()
         size = math.prod(map(len, axes.values()))

@@ -12,6 +12,7 @@ from core_architecture.plan.documents import Model, read_yaml, validate
 from core_architecture.plan.ensemble import Ensemble, Quarks
 from core_architecture.plan.registry import AnyMeasurement
 from core_architecture.plan.saving import Folders, in_words
+from core_architecture.plan.twists import mass_of
 
 PLAN_VERSION = 1
 
@@ -51,6 +52,14 @@ class Plan(Model):
     def _saved_or_loaded(self) -> Plan:
         if both := (self.save or {}).keys() & (self.load or {}).keys():
             raise ValueError(f"{in_words(min(both))} can be saved or loaded, but not both")
+        return self
+
+    @model_validator(mode="after")
+    def _one_boundary(self) -> Plan:
+        named = {str(flavour): quark.t_boundary for flavour, quark in self.quarks.items() if quark.t_boundary}
+        used = {mass_of(quark) for m in self.measurements for quark in m.quarks}
+        if named and (len(set(named.values())) > 1 or named.keys() != used):
+            raise ValueError("give the same `t_boundary` to each quark that the plan uses, and to no other")
         return self
 
     def __getitem__(self, name: str) -> AnyMeasurement:

@@ -30,7 +30,7 @@ def meaning_diff(one: Plan, other: Plan, labels: tuple[str, str]) -> str:
 
 
 def _setting(plan: Plan) -> tuple[object, ...]:
-    quarks = {flavour: (quark.bare_mass, quark.csw, quark.tolerance) for flavour, quark in plan.quarks.items()}
+    quarks = {flavour: (q.bare_mass, q.csw, q.tolerance, q.t_boundary) for flavour, q in plan.quarks.items()}
     return (plan.ensemble or "").lower(), set(parse_configs(plan.configs or "")), quarks
 
 

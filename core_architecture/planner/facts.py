@@ -66,7 +66,9 @@ def describe_ensemble(ensemble: Ensemble) -> str:
     parts = [
         f"{ensemble.name}: (Lx, Ly, Lz, Lt) = {ensemble.dims}, {ensemble.t_boundary} in time",
         f"a = {ensemble.spacing_fm} fm" if ensemble.spacing_fm else "spacing unknown",
-        f"csw {'unknown' if ensemble.csw is None else ensemble.csw}",
+        f"anisotropy: {ensemble.anisotropy}"
+        if ensemble.anisotropy
+        else f"csw {'unknown' if ensemble.csw is None else ensemble.csw}",
         f"smearing of the action's links: {smearing}",
         f"masses: {', '.join(f'{flavour} {mass:g}' for flavour, mass in masses.items()) or 'none'}",
         *([f"already in {ensemble.gauge_fixed} gauge"] if ensemble.gauge_fixed else []),

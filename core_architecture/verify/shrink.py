@@ -10,6 +10,7 @@ from core_architecture.plan.ensemble import Ensemble, Quark
 from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
+from core_architecture.plan.twists import mass_of, twist_of
 from core_architecture.verify.field import ROUGH
 from core_architecture.verify.scale import Scale
 from core_architecture.verify.vectors import tiny_dims
@@ -23,18 +24,23 @@ def shrink(plan: Plan, ensemble: Ensemble, grid: Sequence[int]) -> tuple[Plan, E
     """`ensemble` has the plan's quarks. The lattice can be halved in each direction that `grid` splits."""
     smearings = [smearing for m in plan.measurements for smearing in m.smearings]
     boosts = [k for smearing in smearings for k in (smearing.boost, *smearing.boosts.values())]
+    twists = [twist_of(quark) for m in plan.measurements for quark in m.quarks]
+    boosts += [(x / 2, y / 2, z / 2) for x, y, z in twists]  # like a boost, a twist keeps its value
     return rescale(plan, ensemble, Scale(ensemble.dims, tiny_dims(ensemble.dims, grid, boosts)))
 
 
 def rescale(plan: Plan, ensemble: Ensemble, scale: Scale) -> tuple[Plan, Ensemble]:
-    used = {mass for m in plan.measurements for mass in m.quarks}
+    used = {mass_of(quark) for m in plan.measurements for quark in m.quarks}
     tiny = Ensemble(
         name="rehearsal",
         dims=scale.dims,
         t_boundary=ensemble.t_boundary,
+        anisotropy=ensemble.anisotropy,
         link_smearing=ensemble.link_smearing,
         masses={
-            name: Quark(mass=mass, csw=ensemble.action(name).csw) for name, mass in _MASSES.items() if name in used
+            name: Quark(mass=mass, csw=None if ensemble.anisotropy else ensemble.action(name).csw)
+            for name, mass in _MASSES.items()
+            if name in used
         },
         gauge_file="{cfg}.lime",
         configs=[ROUGH],

@@ -97,6 +97,11 @@ def correlators(draw, inserted):
     elif family is MESONS and draw(st.booleans()):
         entry["source"]["operators"] = DERIVATIVES[: len(sources)]
         entry |= draw(keys(derivative_links=links))
+    if "line" not in entry and entry["source"]["operators"][0] == "dbar g5 u":
+        entry |= draw(keys(twists=st.dictionaries(one("u", "d"), boost)))
+    at_a_point = local and entry["source"].get("shape", "point") == "point" and "momenta" not in entry
+    if at_a_point and not inserted and "bbar s" in entry["source"]["operators"]:
+        entry |= draw(keys(static=keys({"flavours": st.just(["b"])}, links=links)))
     return entry | draw(keys(reduce=sums(*axes)))
 
 
@@ -110,6 +115,14 @@ def flows(draw):
 KINDS = {
     "two_point": correlators(inserted=False),
     "three_point": correlators(inserted=True),
+    "quark_propagator": keys(
+        {"flavour": one("s")},
+        source=keys(positions=positions, shift_seed=seed, smearing=smearing),
+        projectors=some(PROJECTORS),
+        offsets=some(st.tuples(*[st.integers(-9, 9)] * 4)) | numbers(-3, 9).map(lambda ns: [(0, n, 0, 0) for n in ns]),
+        twists=st.dictionaries(one("s"), boost),
+        reduce=sums("source", "projector", "displacement"),
+    ),
     "plaquette": keys(planes=one("all", "spatial", "temporal"), links=links),
     "polyakov_loop": keys(links=links),
     "gauge_condition": keys({"gauge_fixing": gauge}),

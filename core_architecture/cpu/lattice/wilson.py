@@ -3,6 +3,9 @@
     A = 4 + m - csw / 2 sum_{mu > nu} g_mu g_nu F_mu,nu          H = sum_d (1 - g_d) U_d(x) shift(d)
 
 With K = A^-1 H / 2 and c = A^-1 b, D x = b becomes (1 - K K) x_even = c_even + K c_odd and x_odd = c_odd + K x_even.
+
+On an anisotropic lattice the spatial hops take a factor `hopping`, 4 becomes 1 + 3 hopping, and the spatial planes
+have a csw of their own.
 """
 
 from collections.abc import Iterator
@@ -12,6 +15,7 @@ import numpy as np
 
 from core_architecture.cpu.lattice import kernels, lanes
 from core_architecture.cpu.lattice.bicgstab import bicgstab, ratio
+from core_architecture.cpu.lattice.covariant import SPATIAL
 from core_architecture.cpu.lattice.gamma import GAMMA
 from core_architecture.cpu.lattice.gauge import Gauge
 from core_architecture.cpu.lattice.geometry import DIRECTIONS, Stencil
@@ -29,11 +33,12 @@ class Solution(NamedTuple):
     iterations: int  # of the slowest column
 
 
-def _site_term(gauge: Gauge, mass: float, csw: float) -> np.ndarray:
+def _site_term(gauge: Gauge, diagonal: float, csw_temporal: float, csw_spatial: float) -> np.ndarray:
     """A, which does not mix the chiralities: [site, chirality, 6, 6]."""
     blocks = np.zeros((gauge.geometry.volume, 2, 6, 6), np.complex128)
-    blocks += (4 + mass) * np.eye(6)
-    for mu, nu in PLANES if csw else ():
+    blocks += diagonal * np.eye(6)
+    for mu, nu in PLANES if csw_temporal or csw_spatial else ():
+        csw = csw_temporal if 3 in (mu, nu) else csw_spatial
         spin = np.einsum("hshr->hsr", (GAMMA[mu] @ GAMMA[nu]).reshape(2, 2, 2, 2))
         blocks -= np.einsum("hsr,xab->xhsarb", csw / 2 * spin, gauge.clover(mu, nu)).reshape(blocks.shape)
     return blocks
@@ -53,11 +58,20 @@ def _put(columns: np.ndarray, field: np.ndarray) -> None:
 
 
 class WilsonClover:
-    def __init__(self, gauge: Gauge, mass: float, csw: float, t_boundary: int) -> None:
+    def __init__(
+        self,
+        gauge: Gauge,
+        mass: float,
+        csw: float,
+        t_boundary: int,
+        hopping: float = 1.0,
+        csw_spatial: float | None = None,
+    ) -> None:
         self._geometry = geometry = gauge.geometry
-        self._site_term = _site_term(gauge, mass, csw)
+        self._site_term = _site_term(gauge, 1 + 3 * hopping + mass, csw, csw if csw_spatial is None else csw_spatial)
         self._inverse = np.linalg.inv(self._site_term)
         self._links = gauge.leaving(DIRECTIONS)
+        self._links[:, SPATIAL] *= hopping
         time = geometry.global_coordinates[3]
         self._links[time == geometry.global_size[3] - 1, 3] *= t_boundary
         self._links[time == 0, 7] *= t_boundary

@@ -13,6 +13,7 @@ from core_architecture.plan.clauses.smearing import ENDS, SMEARING, fields_of, s
 from core_architecture.plan.clauses.source import SINK, SOURCE, placement
 from core_architecture.plan.clauses.spin import SPIN, Polarisation, polarise, projectors
 from core_architecture.plan.clauses.states import State
+from core_architecture.plan.clauses.valence import STATIC, TWIST, flavours_of, static, twists
 from core_architecture.plan.clauses.values import wholes
 from core_architecture.plan.clauses.wording import Clause, Entry, setting
 from core_architecture.plan.ends import SHAPES
@@ -65,6 +66,8 @@ def correlator_clauses(time: str) -> list[Clause]:
         *SMEARING,
         *LINES,
         DERIVATIVE_LINKS,
+        TWIST,
+        *STATIC,
         Clause(
             f"keep {time} times:WHOLES", f"keep {time} = 0..8", lambda m: m.times and f"keep {time} = {wholes(m.times)}"
         ),
@@ -136,6 +139,9 @@ def correlator(draft: Draft, source: State, sink: State, currents: list[str], ne
     entry["sink"] = {"operators": sinks, "shape": shape}
     for end in ENDS:
         entry[end]["smearing"] = smearing(draft, end, fields_of(entry[end]["operators"]), "line" in entry)
+
+    flavours = flavours_of(sources + sinks)
+    entry |= twists(draft, flavours) | static(draft, flavours)
 
     optional = {"source_operator": entry["pairs"] == "matrix", "projector": fermionic, "displacement": "line" in entry}
     own = ["t_seq", "current", "q", "tau"] if currents else ["t"]

@@ -40,10 +40,15 @@ def _write_quarks(plan: Any) -> list[str]:
     for flavour, quark in plan.quarks.items():
         values = {key: getattr(quark, key) for key in _PARAMETERS}
         said = [f"{key} {number(value)}" for key, value in values.items() if value is not None]
-        if not (said and quark.tuned):
+        if not ((said or quark.t_boundary) and quark.tuned):
             said.append("tuned" if quark.tuned else "untuned")
         texts += [f"{flavour} quark {words}" for words in said]
     return texts
+
+
+def _write_boundary(plan: Any) -> list[str]:
+    named = {quark.t_boundary for quark in plan.quarks.values() if quark.t_boundary}
+    return [f"{name.replace('dirichlet', 'Dirichlet')} boundary in time" for name in named]
 
 
 SETTINGS = [
@@ -59,6 +64,12 @@ SETTINGS = [
         _write_quarks,
         lambda values: {f"{values.get('flavour', 'every')}.{values['key']}": values["value"]},
     ),
+    Clause(
+        "name:(antiperiodic|periodic|dirichlet) ([boundary [conditions]] in time | [time] boundary [conditions])",
+        "periodic boundary in time | Dirichlet boundary in time",
+        _write_boundary,
+        lambda values: {"every.t_boundary": values["name"]},
+    ),
     Clause("Wilson quarks", "Wilson quarks", sets=setting({"every.csw": 0.0})),
     Clause(
         f"{_FLAVOUR} quark state:(tuned|untuned)",
@@ -71,7 +82,7 @@ SETTINGS = [
 
 def quarks(draft: Draft, used: list[str]) -> dict[str, Entry]:
     """A parameter that names no flavour is that of all that are `used`."""
-    general = {key: draft.take(f"every.{key}") for key in _PARAMETERS if draft.has(f"every.{key}")}
+    general = {key: draft.take(f"every.{key}") for key in (*_PARAMETERS, "t_boundary") if draft.has(f"every.{key}")}
     for key in general:
         if not used:
             raise draft.refusal(f"every.{key}", "No measurement has quarks.", "Leave out this clause.")

@@ -12,6 +12,7 @@ from core_architecture.plan.clauses.smearing import SMEARING, smearing
 from core_architecture.plan.clauses.source import SOURCE, placement
 from core_architecture.plan.clauses.values import label, quoted
 from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording, setting
+from core_architecture.plan.dirichlet import source_time
 from core_architecture.plan.ends import Placement
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import Smearing
@@ -71,6 +72,9 @@ class Custom(Measurement):
 
     def parameters(self) -> dict[str, Any]:
         return self.source.parameters()
+
+    def check_dirichlet(self, dims: Site) -> None:
+        source_time(self.source, dims)
 
     def check(self, ensemble: Ensemble) -> None:
         super().check(ensemble)

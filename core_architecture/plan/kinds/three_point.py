@@ -23,6 +23,7 @@ from core_architecture.plan.clauses.states import operator
 from core_architecture.plan.clauses.values import counted, wholes
 from core_architecture.plan.clauses.wording import Clause, Head, Wording
 from core_architecture.plan.correlator import AT_REST, Correlator, Momenta, check_times
+from core_architecture.plan.dirichlet import check_reach
 from core_architecture.plan.ends import OperatorText
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.identity import Identity, operator_identity
@@ -83,6 +84,10 @@ class ThreePoint(Correlator):
     def check(self, ensemble: Ensemble) -> None:
         super().check(ensemble)
         check_times("t_seq", self.t_seq, ensemble.dims)
+
+    def check_dirichlet(self, dims: Site) -> None:
+        super().check_dirichlet(dims)
+        check_reach("t_seq", self.t_seq, self.source, dims)
 
     @field_validator("currents")
     @classmethod

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core_architecture.plan.clauses.states import name_of
+from core_architecture.plan.clauses.valence import inherited
 from core_architecture.plan.clauses.wording import Entry
 from core_architecture.plan.correlator import AT_REST
 from core_architecture.plan.ends import SHAPES
@@ -41,6 +42,7 @@ def partners(entry: Entry) -> list[Entry]:
             "spin": entry.get("spin"),
             "gauge_fixing": entry["gauge_fixing"],
             "reduce": {axis: how for axis, how in entry["reduce"].items() if axis == "source"},
+            **inherited(entry, operators),
         }
         if any(parse_operator(text).has_derivative for text in operators):
             partner["derivative_links"] = entry["derivative_links"]

@@ -24,7 +24,6 @@ _UNBUILT_CLAUSES = {
     r"\bdilut": ("dilution", "wall source at t = 0"),
     r"\bhits?\b": ("a noise source with hits", "8 random sources"),
     r"distillation": ("distillation", "Gaussian smearing of width 2 with 20 steps"),
-    r"\btwist": ("a twisted boundary", "momentum (0,0,1)"),
     r"quark moment": ("a wall with quark momenta", "boost (0,0,1)"),
     r"four\W*moment": ("a momentum source", "momentum (0,0,1)"),
     r"^separations? ?=? ?\(": ("a pair of currents with a separation", "lines 0, +z"),

@@ -17,6 +17,7 @@ from core_architecture.plan.request.mistakes import unreadable
 from core_architecture.plan.request.names import MAX_MEASUREMENTS, Made, named
 from core_architecture.plan.request.statements import Layers, Statement, clauses, statement, validated
 from core_architecture.plan.request.text import MAX_CLAUSES, Line, lines_of, plain
+from core_architecture.plan.twists import mass_of
 
 EnsembleOf = Callable[[str | None], Ensemble]
 """The ensemble on which a plan runs if it names this preset, or none."""
@@ -78,7 +79,7 @@ class _Reading:
                 raise _idle(piece, self.statements, subject)
         self.made = named(made)
         measurements = [one.measurement for one in self.made]
-        used = list(dict.fromkeys(quark for m in measurements for quark in m.quarks))
+        used = list(dict.fromkeys(mass_of(quark) for m in measurements for quark in m.quarks))
         entry = {"request": self.text, "measurements": measurements, **settings.given("ensemble", "configs")}
         return validated(Plan, entry | folders(settings) | {"quarks": quarks(settings, used)}, settings)
 

@@ -21,6 +21,7 @@ from core_architecture.plan.fields import Ape, Boost, LinkSmearing, Smearing, St
 from core_architecture.plan.gamma import CHARGE_CONJUGATION, ONE
 from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.shape import Site
+from core_architecture.plan.twists import Twist
 from core_architecture.verify.reference.lattice import TO_DIRAC, line, smear, spin_times
 
 _TOLERANCE = 1e-14
@@ -37,20 +38,25 @@ class Background:
         self.smeared = lru_cache(8)(self._smear_links)
         self._propagator = lru_cache(max(8, int(_CACHED_BYTES / (2304 * ensemble.volume))))(self._solve_from_source)
 
-    @property
-    def action_links(self) -> np.ndarray:
-        return self.smeared(self.ensemble.link_smearing)
+    def twist_phases(self, twist: Twist) -> np.ndarray:
+        """The factor on a link in each direction."""
+        return np.exp(1j * np.pi * np.divide([*twist, 0], self.ensemble.dims))
 
-    def wilson_line(self, spec: WilsonLine, steps: tuple[int, ...]) -> np.ndarray:
-        """With the boundary's sign for each time that the line winds round the lattice."""
+    def action_links(self, twist: Twist) -> np.ndarray:
+        """As the clover term takes them too. A Dirichlet boundary cuts its leaves, as in Chroma."""
+        return self.signed_links(self.ensemble.link_smearing, twist)
+
+    def wilson_line(self, spec: WilsonLine, steps: tuple[int, ...], twist: Twist) -> np.ndarray:
+        """With the boundary's sign for each time that the line winds round the lattice, and the twist's phase."""
         extent = self.ensemble.dims[3]
         windings = (np.arange(extent) + steps.count(3) - steps.count(7)) // extent
-        signs = float(self.ensemble.boundary_sign) ** windings
+        travelled = [steps.count(mu) - steps.count(mu + 4) for mu in range(4)]
+        signs = self.ensemble.boundary_sign ** abs(windings) * np.prod(self.twist_phases(twist) ** travelled)
         return signs.reshape(-1, 1, 1, 1, 1, 1) * line(self.smeared(spec.links), () if spec.unit else steps)
 
-    def signed_links(self, spec: LinkSmearing | None) -> np.ndarray:
-        """With the boundary's sign on the last links in time."""
-        links = self.smeared(spec).copy()
+    def signed_links(self, spec: LinkSmearing | None, twist: Twist) -> np.ndarray:
+        """With the twist's phases, and the boundary's sign on the last links in time."""
+        links = self.smeared(spec) * self.twist_phases(twist).reshape(4, 1, 1, 1, 1, 1, 1)
         links[3, -1] *= self.ensemble.boundary_sign
         return links
 
@@ -108,9 +114,11 @@ class Background:
         return self._plain_links(gauge)
 
     def _build_operator(self, mass: str, anti: bool) -> WilsonClover:
-        action, links = self.ensemble.action(mass), self.action_links
+        action = self.ensemble.action(mass)
+        links = self.action_links(action.twist)
         gauge = self.engine_gauge(links.conj() if anti else links)
-        return WilsonClover(gauge, action.mass, action.csw, self.ensemble.boundary_sign)
+        spatial = action.anisotropy.csw_spatial / action.anisotropy.xi_0 if action.anisotropy else action.csw
+        return WilsonClover(gauge, action.mass, action.csw, 1, self.ensemble.spatial_hopping, spatial)
 
     def _solve_from_source(
         self, mass: str, anti: bool, x0: Site, shape: str, smearing: str | None, boost: Boost

@@ -65,7 +65,7 @@ def project(m: Correlator, field: Background, x0: Site, slices: list[int], paths
                 found[:, n, :, :, 0] += (traces @ phases.T).swapaxes(0, 1)
                 found[:, n, :, :, 1] += np.outer(sizes, abs(closing).max(axis=(1, 2)))[..., None]
     if m.fermionic:
-        found[np.less(slices, x0[3]), ..., 0] *= field.ensemble.boundary_sign
+        found[np.less(slices, x0[3]), ..., 0] *= field.ensemble.boundary_sign or 1  # a Dirichlet one has no sign
     return found.reshape(len(slices), len(m.sink.operators), -1, *found.shape[2:])
 
 

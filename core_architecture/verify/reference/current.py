@@ -16,6 +16,7 @@ from core_architecture.plan.kinds.three_point import ThreePoint
 from core_architecture.plan.language import parse_operator
 from core_architecture.plan.operators import Bilinear
 from core_architecture.plan.shape import Site
+from core_architecture.plan.twists import Twist
 from core_architecture.verify.reference.background import Background
 from core_architecture.verify.reference.derivatives import Derivatives, legs
 from core_architecture.verify.reference.lattice import ahead, backwards, dagger, in_dirac_basis, spin_times, waves
@@ -41,6 +42,8 @@ class Linked(Protocol):
 
     @property
     def derivative_links(self) -> LinkSmearing | None: ...
+
+    def twist(self, flavour: str) -> Twist: ...
 
 
 class Insertion:
@@ -77,24 +80,25 @@ class Insertion:
         return total
 
     def _hops(self, a: str, b: str) -> Iterator[Hop]:
-        line = self._m.line
+        line, twist = self._m.line, self._m.twist(b)
         for (mu, backward, forward), spin in self._spins[a, b].items():
             if backward or forward:
-                yield from self._derivative_hops(backward, spin, forward)
+                yield from self._derivative_hops(backward, spin, forward, twist)
             elif mu is not None:
-                links = self._field.action_links[mu].copy()
-                links[-1] *= self._field.ensemble.boundary_sign if mu == 3 else 1
+                links = self._field.action_links(twist)[mu] * (1 if mu == 3 else self._field.ensemble.spatial_hopping)
                 yield Hop([mu], spin @ (ONE + G_MU[mu]) / 2, dagger(links), [])
                 yield Hop([], spin @ (G_MU[mu] - ONE) / 2, links, [mu])
             elif line:
                 for weight, steps in zip(self._weights["displacement"], map(path_steps, line.paths), strict=True):
                     if weight:
-                        yield Hop([], weight * spin, self._field.wilson_line(line, steps), steps)
+                        yield Hop([], weight * spin, self._field.wilson_line(line, steps, twist), steps)
             else:
                 yield Hop([], spin, np.eye(3), [])
 
-    def _derivative_hops(self, backward: Derivatives, spin: np.ndarray, forward: Derivatives) -> Iterator[Hop]:
-        links = self._field.signed_links(self._m.derivative_links)
+    def _derivative_hops(
+        self, backward: Derivatives, spin: np.ndarray, forward: Derivatives, twist: Twist
+    ) -> Iterator[Hop]:
+        links = self._field.signed_links(self._m.derivative_links, twist)
         for (left, to_antiquark), (right, to_quark) in itertools.product(legs(links, backward), legs(links, forward)):
             yield Hop(left, spin, dagger(to_antiquark) @ to_quark, right)
 

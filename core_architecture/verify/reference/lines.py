@@ -14,6 +14,7 @@ from core_architecture.plan.fields import Boost, path_steps
 from core_architecture.plan.gamma import GT
 from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.shape import Site
+from core_architecture.plan.twists import twist_of, twisted_boost
 from core_architecture.verify.reference.background import Background
 from core_architecture.verify.reference.current import Current
 from core_architecture.verify.reference.derivatives import (
@@ -25,12 +26,9 @@ from core_architecture.verify.reference.derivatives import (
 from core_architecture.verify.reference.determinants import Amplitudes
 from core_architecture.verify.reference.lattice import ahead, in_dirac_basis
 from core_architecture.verify.reference.polynomial import Species
+from core_architecture.verify.reference.static import static_propagator
 
 _GT_DIAGONAL = np.tile(in_dirac_basis(GT).diagonal(), 3)
-
-
-def _boost(end: Source | Sink, flavour: str, anti: bool) -> Boost:
-    return end.smearing.boost_of(flavour + "bar" * anti) if end.smearing else (0, 0, 0)
 
 
 class Lines:
@@ -43,12 +41,15 @@ class Lines:
         """With the sink's displaced quarks moved along a path. That needs all time slices, in order."""
 
         def quarks(species: Species, start: Derivatives) -> np.ndarray:
-            boosts = (_boost(end, species.flavour, species.anti) for end in (self._m.source, self._m.sink))
-            direct = self._direct(self._m.quark(species.flavour), species.anti, *boosts, start, species.derivatives)
+            boosts = (self._boost(end, species.flavour, species.anti) for end in (self._m.source, self._m.sink))
+            if self._m.static and species.flavour in self._m.static_flavours:
+                direct = static_propagator(self._m.static, self._field, self._x0, species.anti)[self._slices]
+            else:
+                direct = self._direct(self._m.quark(species.flavour), species.anti, *boosts, start, species.derivatives)
             if not (species.displaced and self._m.line):
                 return direct
             steps = path_steps(path)
-            return self._field.wilson_line(self._m.line, steps) @ ahead(direct, steps)
+            return self._field.wilson_line(self._m.line, steps, self._m.twist(species.flavour)) @ ahead(direct, steps)
 
         return self._amplitudes(quarks)
 
@@ -57,13 +58,17 @@ class Lines:
 
         def quarks(species: Species, start: Derivatives) -> np.ndarray:
             before, anti, after = species.flavour, species.anti, species.becomes
-            arriving = self._propagator(self._m.quark(before), anti, _boost(self._m.source, before, anti), start)
+            arriving = self._propagator(self._m.quark(before), anti, self._boost(self._m.source, before, anti), start)
             source = current.apply(*((before, after) if anti else (after, before)), arriving, transposed=anti)
             leaving = self._field.solve(self._m.quark(after), anti, source)
-            return self._smeared_at_sink(leaving, anti, _boost(self._m.sink, after, anti), species.derivatives)
+            boost = self._boost(self._m.sink, after, anti)
+            return self._smeared_at_sink(leaving, self._m.quark(after), anti, boost, species.derivatives)
 
         inserted = self._amplitudes(quarks)
         return lambda species: (inserted if species.becomes else direct)(species)
+
+    def _boost(self, end: Source | Sink, flavour: str, anti: bool) -> Boost:
+        return twisted_boost(end.smearing, flavour, anti, self._m.twist(flavour))
 
     def _amplitudes(self, quarks: Callable[[Species, Derivatives], np.ndarray]) -> Amplitudes:
         def block(species: Species, start: Derivatives) -> np.ndarray:
@@ -84,21 +89,21 @@ class Lines:
     def _solve_from_derivative(self, mass: str, anti: bool, boost: Boost, start: Derivatives) -> np.ndarray:
         profile = kind_file(__package__, self._m.source.shape).eta(self._x0, self._field.ensemble.dims)
         source = np.multiply.outer(profile, np.eye(12, dtype=complex).reshape(3, 48))
-        source = differentiate_source(source, self._derivative_links(anti), start)
+        source = differentiate_source(source, self._derivative_links(mass, anti), start)
         source = self._field.smear_quarks(source, list(range(len(source))), self._m.source.smearing, boost, anti)
         return self._field.solve(mass, anti, source)
 
-    def _derivative_links(self, anti: bool) -> np.ndarray:
-        links = self._field.signed_links(self._m.derivative_links)
+    def _derivative_links(self, mass: str, anti: bool) -> np.ndarray:
+        links = self._field.signed_links(self._m.derivative_links, twist_of(mass))
         return links.conj() if anti else links
 
-    def _smeared_at_sink(self, quarks: np.ndarray, anti: bool, boost: Boost, end: Derivatives) -> np.ndarray:
+    def _smeared_at_sink(self, quarks: np.ndarray, mass: str, anti: bool, boost: Boost, end: Derivatives) -> np.ndarray:
         if end:
             quarks = self._field.smear_quarks(quarks, list(range(len(quarks))), self._m.sink.smearing, boost, anti)
-            return differentiate(quarks, self._derivative_links(anti), end)[self._slices]
+            return differentiate(quarks, self._derivative_links(mass, anti), end)[self._slices]
         return self._field.smear_quarks(quarks[self._slices], self._slices, self._m.sink.smearing, boost, anti)
 
     def _smeared_at_both_ends(
         self, mass: str, anti: bool, source_boost: Boost, sink_boost: Boost, start: Derivatives, end: Derivatives
     ) -> np.ndarray:
-        return self._smeared_at_sink(self._propagator(mass, anti, source_boost, start), anti, sink_boost, end)
+        return self._smeared_at_sink(self._propagator(mass, anti, source_boost, start), mass, anti, sink_boost, end)
