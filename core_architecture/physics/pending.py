@@ -8,8 +8,10 @@ from core_architecture.plan.measurement import Measurement
 
 PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     # noise
+    "A noise wall": lambda m, ensemble: getattr(m.placement, "noise", None),
     #
     # loops
+    "A quark loop": lambda m, ensemble: hasattr(m, "noise"),
     #
     # operators
     "A covariant derivative": lambda m, _: getattr(m, "has_derivative", False),

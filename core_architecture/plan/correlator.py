@@ -119,6 +119,8 @@ class Correlator(Valence):
             parts.append(f"Pi_ij = {'delta_ij - ' * (self.spin == '3/2')}gi gj / 3")
         elif any(map(has_index, itertools.chain(*lists.values()))):
             parts.append("averaged over i = x, y, z")
+        if self.source.noise:
+            parts.append(f"the mean over x0 on its slice estimated with {self.source.noise.group} noise")
         return f"with {'; '.join(parts)}."
 
     def identity(self) -> Identity:
@@ -157,6 +159,7 @@ class Correlator(Valence):
     def parameters(self) -> dict[str, Any]:
         paths = [list(path_steps(path)) for path in self.line.paths] if self.line else None
         ends = self.source.parameters() | smearing_parameters("sink", self.sink.smearing)
+        ends |= self.source.noise.parameters() if self.source.noise else {}
         return ends | {"fermionic": self.fermionic, "times": self.times, "paths": paths}
 
     def check(self, ensemble: Ensemble) -> None:

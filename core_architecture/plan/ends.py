@@ -4,7 +4,7 @@ import hashlib
 import itertools
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Discriminator, Field, PositiveInt, Tag
+from pydantic import AfterValidator, Discriminator, Field, PositiveInt, Tag, model_validator
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import Model
@@ -13,6 +13,7 @@ from core_architecture.plan.identity import Identity, identity_of, operator_iden
 from core_architecture.plan.kinds.point import POINT
 from core_architecture.plan.kinds.wall import WALL
 from core_architecture.plan.language import parse_operator, parse_spin, tidy
+from core_architecture.plan.noise import Noise
 from core_architecture.plan.shape import ORIGIN, Site
 
 MAX_SOURCES = 4096
@@ -128,9 +129,23 @@ class Placement(Model):
 class Source(Placement):
     operators: Operators
     """Written as they annihilate the hadron, like the sink's; the conjugate is taken for you."""
+    noise: Noise | None = None
+    """On a wall, for the one-end trick: its mean is the point source's correlator, at any momentum."""
 
     def identity(self) -> Identity:
-        return super().identity() | {"operators": list(map(operator_identity, self.operators))}
+        operators = list(map(operator_identity, self.operators))
+        return super().identity() | {"operators": operators, "noise": identity_of(self.noise)}
+
+    def axes(self, dims: Site) -> dict[str, list[Any]]:
+        return {"source": self.sites(dims)} | ({"hit": list(range(self.noise.hits))} if self.noise else {})
+
+    @model_validator(mode="after")
+    def _check_noise(self) -> "Source":
+        if self.noise and self.local:
+            raise ValueError("noise needs `shape: wall`")
+        if self.noise:
+            self.noise.check_wall(self.operators)
+        return self
 
 
 class Sink(Model):

@@ -11,7 +11,7 @@ def meaning(m: Measurement) -> str:
 
 
 def fingerprint(m: Measurement, ensemble: Ensemble) -> str:
-    """Of one source's numbers, but for its position and the gauge file, which the job adds."""
+    """Of one sample's numbers, but for its position, its hit and the gauge file, which the job adds."""
     return _digest(m.identity() | m.corrections(ensemble), m, ensemble)
 
 
@@ -24,4 +24,6 @@ def _digest(identity: Identity, m: Measurement, ensemble: Ensemble) -> str:
     identity["reduce"].pop("source", None)
     for key in ("positions", "shift_seed"):
         identity.get("source", {}).pop(key, None)
+    identity["reduce"].pop("hit", None)
+    (identity.get("source", identity).get("noise") or {}).pop("hits", None)
     return digest([pruned(identity), ensemble.identity(m.quarks)])

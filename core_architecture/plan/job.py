@@ -51,7 +51,7 @@ def describe_job(plan: Plan, ensemble: Ensemble, layout: Layout, custom_code: st
     quarks = dict.fromkeys(itertools.chain(*(m.quarks for m in plan.measurements)))
     blocks = {"light": [list(block) for block in ensemble.multigrid]} if layout.multigrid else {}
     identity = ("fingerprint", "positions", "shift_seed", "reduce")
-    asked = [[name, *map(entry.get, identity)] for name, entry in measurements.items()]
+    asked = [[name, *map(entry.get, identity), *_samples(entry)] for name, entry in measurements.items()]
     return {
         "version": JOB_VERSION,
         "generator": __version__,
@@ -88,6 +88,11 @@ def _describe(m: Measurement, ensemble: Ensemble, custom_code: str) -> dict[str,
         **m.parameters(),
         **({"replaces": retracted} if retracted else {}),
     }
+
+
+def _samples(entry: dict[str, Any]) -> list[Any]:
+    """What says which samples there are, beside the positions. No fingerprint holds it."""
+    return [entry["axes"]["hit"]] if "hit" in entry["axes"] else []
 
 
 def _as_json(label: Any) -> Any:

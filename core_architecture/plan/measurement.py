@@ -20,6 +20,7 @@ Axes = dict[str, list[Any]]
 Axis = Literal[
     "source", "t_seq", "sink_operator", "source_operator", "projector", "current", "p", "q", "displacement",
     "R", "T", "t", "tau",
+    "hit", "probe",
 ]  # fmt: skip
 
 

@@ -67,6 +67,10 @@ class Scale:
     def times(self, real: list[int] | None) -> list[int] | None:
         return real and list(self._own("times", tuple(real), _TIMES))
 
+    def interlace(self, real: int | None) -> int | None:
+        """3 parts the slices unevenly, and so unlike any blocks."""
+        return real and self._own("interlace", real, (3, 5, 2))
+
     def lengths(self, real: list[int]) -> list[int]:
         """Of a loop's side. They rise only if the plan's do."""
         pair = self._own("lengths", tuple(real), length_pairs(self.dims))

@@ -62,6 +62,12 @@ placement = keys(shape=one("point", "wall"), positions=positions, shift_seed=see
 paths = some(["0", "+z", "-2z", "+3t", "+2x +3z -2x", "-y -x"]) | numbers(-3, 9).map(lambda ns: [f"{n}z" for n in ns])
 line = keys({"paths": paths}, links=links) | keys({"paths": paths, "unit": st.just(True)})
 
+groups = one("Z2", "Z3", "Z4", "U(1)")
+noise = {"group": groups, "hits": st.integers(2, 4096), "seed": seed}
+volume_noise = keys(**noise, dilution=some(["spin", "colour", "time", "even-odd"])) | keys(
+    **noise, dilution=some(["spin", "colour"]), interlace=st.integers(2, 9), probes=one(2, 4, 512)
+)
+
 
 def sums(*axes):
     return st.dictionaries(one(*axes), one("sum", "mean"), max_size=3)
@@ -102,7 +108,31 @@ def correlators(draw, inserted):
     at_a_point = local and entry["source"].get("shape", "point") == "point" and "momenta" not in entry
     if at_a_point and not inserted and "bbar s" in entry["source"]["operators"]:
         entry |= draw(keys(static=keys({"flavours": st.just(["b"])}, links=links)))
+    if (
+        "static" not in entry
+        and family is not BARYONS
+        and entry["source"]["operators"] == sources
+        and draw(st.booleans())
+    ):
+        own = {"group": one("Z3")} if " C " in family[0] else {"group": groups, "dilution": one([], ["spin"])}
+        entry["source"] |= {"shape": "wall", "noise": draw(keys(own, hits=st.integers(1, 99), seed=seed))}
+        axes.append("hit")
     return entry | draw(keys(reduce=sums(*axes)))
+
+
+@st.composite
+def quark_loops(draw):
+    entry = draw(keys({"noise": volume_noise}, slices=numbers(0, 30), transfers=momenta, line=line))
+    currents = ["ubar gt W u", "ubar W u - sbar W s"] if "line" in entry else [*CURRENTS[:2], "cbar c", "sbar Vx s"]
+    axes = [
+        "hit",
+        "current",
+        "q",
+        "t",
+        *["displacement"] * ("line" in entry),
+        *["probe"] * ("probes" in entry["noise"]),
+    ]
+    return entry | draw(keys({"currents": some(currents)}, reduce=sums(*axes)))
 
 
 @st.composite
@@ -123,6 +153,7 @@ KINDS = {
         twists=st.dictionaries(one("s"), boost),
         reduce=sums("source", "projector", "displacement"),
     ),
+    "quark_loop": quark_loops(),
     "plaquette": keys(planes=one("all", "spatial", "temporal"), links=links),
     "polyakov_loop": keys(links=links),
     "gauge_condition": keys({"gauge_fixing": gauge}),

@@ -11,6 +11,7 @@ _AXES = {
     "sources": "source", "t_seq": "t_seq", "sink-operators": "sink_operator", "source-operators": "source_operator",
     "projectors": "projector", "currents": "current", "momenta": "p", "transfers": "q", "lines": "displacement",
     "R": "R", "T": "T", "tau": "tau",
+    "hits": "hit", "probing-vectors": "probe",
 }  # fmt: skip
 _ALSO = {"p": "p", "q": "q", "displacements": "displacement", "paths": "displacement"}
 SUMMED = "how:(summed|averaged) over"

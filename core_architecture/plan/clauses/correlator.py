@@ -9,6 +9,7 @@ from core_architecture.plan.clauses.derivatives import DERIVATIVE_LINKS, derivat
 from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.lines import LINES, can_carry_line, displaced, wilson_line
 from core_architecture.plan.clauses.momenta import MOMENTA
+from core_architecture.plan.clauses.noise import NOISE_WALL, wall_noise
 from core_architecture.plan.clauses.smearing import ENDS, SMEARING, fields_of, smearing
 from core_architecture.plan.clauses.source import SINK, SOURCE, placement
 from core_architecture.plan.clauses.spin import SPIN, Polarisation, polarise, projectors
@@ -62,6 +63,7 @@ def correlator_clauses(time: str) -> list[Clause]:
         *SPIN,
         *MOMENTA,
         *SOURCE,
+        *NOISE_WALL,
         SINK,
         *SMEARING,
         *LINES,
@@ -135,7 +137,7 @@ def correlator(draft: Draft, source: State, sink: State, currents: list[str], ne
         raise Refusal("The W needs its paths.", "Add a clause such as `lines z = 0..8`.")
     entry |= derivative_links(draft, sources + sinks + currents, entry.get("line"))
 
-    entry["source"] = {"operators": sources, **placement(draft)}
+    entry["source"] = {"operators": sources, **placement(draft), **wall_noise(draft)}
     entry["sink"] = {"operators": sinks, "shape": shape}
     for end in ENDS:
         entry[end]["smearing"] = smearing(draft, end, fields_of(entry[end]["operators"]), "line" in entry)
@@ -144,6 +146,7 @@ def correlator(draft: Draft, source: State, sink: State, currents: list[str], ne
     entry |= twists(draft, flavours) | static(draft, flavours)
 
     optional = {"source_operator": entry["pairs"] == "matrix", "projector": fermionic, "displacement": "line" in entry}
+    optional["hit"] = "noise" in entry["source"]
     own = ["t_seq", "current", "q", "tau"] if currents else ["t"]
     axes = ["source", "sink_operator", "p", *own, *filter(optional.get, optional)]
     return common(draft, "", axes) | entry | draft.given("times") | ({"currents": currents} if currents else {})

@@ -76,6 +76,11 @@ def split(text: str) -> list[str]:
     return [*parts, text[start:].strip()]
 
 
+def _group(text: str) -> str:
+    order = re.sub(r"\D", "", text)
+    return "U(1)" if order == "1" else f"Z{order}"
+
+
 def _one_of(pattern: str) -> Value:
     return Value(rf"\b(?:{pattern})\b", str.lower)
 
@@ -98,6 +103,8 @@ VALUES = {
     "PLANES": _list(_one_of("[xyz][xyzt]")),
     "AXES": _list(_one_of("[xyzt]")),
     "FIELD": Value(r"[udscb](?:[ _-]?bar)?\b", lambda text: re.sub("[ _-]", "", text.lower())),
+    "GROUP": Value(r"(?:[Z\u2124][_ ]?(?:[234]|\([234]\))|U ?(?:1|\(1\)))", _group),
+    "DILUTIONS": _list(Value(r"(?:spin|colou?r|(?:time[ -])?interlace[ =]*\d{1,9}|time|even[ /-]?odd)", str)),
     "LABEL": _LABEL,
     "LABELS": _list(_LABEL),
     "TEXT": Value(QUOTED, unquoted),

@@ -71,7 +71,7 @@ class ThreePoint(Correlator):
 
     def axes(self, dims: Site) -> Axes:
         return {
-            "source": self.source.sites(dims),
+            **self.source.axes(dims),
             "t_seq": self.t_seq,
             **self.channel_axes(),
             "current": self.currents,

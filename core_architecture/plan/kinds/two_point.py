@@ -36,7 +36,7 @@ class TwoPoint(Correlator):
 
     def axes(self, dims: Site) -> Axes:
         return {
-            "source": self.source.sites(dims),
+            **self.source.axes(dims),
             **self.channel_axes(),
             "p": self.momenta,
             **self.path_axes(),

@@ -14,6 +14,8 @@ from core_architecture.plan.language import parse_operator, parse_spin
 def partners(entry: Entry) -> list[Entry]:
     """Equal ends need their own correlator. Unequal ends need one each, dressed on both sides as that end is."""
     source, sink = entry["source"], entry["sink"]
+    noisy = {key: source[key] for key in ("shape", "noise")} if source.get("noise") else {}
+    source = source | {"shape": "point"} if noisy else source  # which its mean is
     momenta, transfers = entry["momenta"], entry.get("transfers", [AT_REST])
     starts = [tuple(a - b for a, b in zip(p, q, strict=True)) for p in momenta for q in transfers]
     same_state = "currents" not in entry or source["operators"] == sink["operators"]
@@ -46,6 +48,9 @@ def partners(entry: Entry) -> list[Entry]:
         }
         if any(parse_operator(text).has_derivative for text in operators):
             partner["derivative_links"] = entry["derivative_links"]
+        if noisy and SHAPES[start["shape"]].local:
+            partner["source"] |= noisy
+            partner["reduce"] |= {axis: how for axis, how in entry["reduce"].items() if axis == "hit"}
         merged = found.setdefault(str(partner), partner | {"momenta": []})
         merged["momenta"] = list(dict.fromkeys([*merged["momenta"], *at]))
     return list(found.values())

@@ -82,7 +82,7 @@ def _entry(draft: Draft, currents: list[str] | None = None) -> Entry:
         # A quantity's matrices are those of its current, unless they name the source.
         spared = currents and end == "source" and draft.places.get("source.gammas") == draft.places.get("sink.gammas")
         if not spared and draft.take(f"{end}.gammas"):
-            states[end] = _with_gammas(states[end], draft.take(f"{end}.gammas"))
+            states[end] = with_gammas(states[end], draft.take(f"{end}.gammas"))
     draft.take("measured")
     entry = correlator(draft, states["source"], states["sink"], [], [])
     return entry | {"name": name.split("_to_")[0], "momenta": draft.take("momenta", [AT_REST])}
@@ -92,7 +92,7 @@ def _are_bilinears(operators: list[str]) -> bool:
     return all(len(term.fields) == 2 for text in operators for term in parse_operator(text).terms)
 
 
-def _with_gammas(state: State, matrices: list[str]) -> State:
+def with_gammas(state: State, matrices: list[str]) -> State:
     def replaced(text: str, matrix: str) -> str:
         pattern = r"([udscb])bar (?:\S+ )*?((?:(?:W|forward|backward|D[xyzt]) )*[udscb])\b"
         return re.sub(pattern, lambda found: bilinear(found[1], matrix, found[2]), text)

@@ -11,7 +11,6 @@ from core_architecture.plan.request.text import plain
 
 UNBUILT_HEADS = {
     r"feynman\W*hellmann (of|from)": ("the Feynman-Hellmann method", "three-point of proton; current ...; t_seq 8"),
-    r"quark\W*loops? of": ("a quark loop", 'custom "..."; propagators light'),
     r"vert(ex|ices) of": ("a vertex function", "three-point of pion; current ...; t_seq 8"),
     r"momentum\W*propagators? of": ("a momentum propagator", 'custom "..."; propagators light; Landau gauge'),
     r"gluon\W*operator": ("a gluon operator", 'custom "..."; on each time slice'),
@@ -20,9 +19,6 @@ UNBUILT_HEADS = {
     r"phase\W*shifts? of": ("a phase shift", "two-point of pipi"),
 }
 _UNBUILT_CLAUSES = {
-    r"\bnoise|stochastic": ("a noise source", "8 random sources"),
-    r"\bdilut": ("dilution", "wall source at t = 0"),
-    r"\bhits?\b": ("a noise source with hits", "8 random sources"),
     r"distillation": ("distillation", "Gaussian smearing of width 2 with 20 steps"),
     r"quark moment": ("a wall with quark momenta", "boost (0,0,1)"),
     r"four\W*moment": ("a momentum source", "momentum (0,0,1)"),

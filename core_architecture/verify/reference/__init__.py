@@ -6,6 +6,7 @@ A measurement's file has `estimate(m, field, cfg, matrices)`. If it has lengths 
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 
 import numba
 import numpy as np
@@ -15,6 +16,7 @@ from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.measurement import Measurement
 from core_architecture.verify.reference.background import background
 from core_architecture.verify.reference.folding import Estimate, axis_matrices
+from core_architecture.verify.reference.one_end import from_noise
 
 
 def evaluate(m: Measurement, ensemble: Ensemble, links: np.ndarray, cfg: str) -> np.ndarray:
@@ -47,6 +49,9 @@ def estimate(
     if m.gauge_fixing:
         field = field.in_gauge(m.gauge_fixing.gauge)
     matrices = axis_matrices(m, ensemble.dims, weights)
-    found = kind_file(__name__, m.kind).estimate(m, field, cfg, matrices)
+    estimator = kind_file(__name__, m.kind).estimate
+    if getattr(m.placement, "noise", None):
+        estimator = partial(from_noise, estimator)
+    found = estimator(m, field, cfg, matrices)
     reduced = tuple(n for n, axis in enumerate(matrices) if axis in m.reduce)
     return Estimate(found.corr.squeeze(reduced), found.size.squeeze(reduced))

@@ -78,15 +78,15 @@ class Background:
     def solve(self, mass: str, anti: bool, source: np.ndarray) -> np.ndarray:
         """D^-1, or for an antiquark D^-T."""
         rotation = (CHARGE_CONJUGATION if anti else ONE) @ TO_DIRAC
-        sites = spin_times(rotation, source).reshape(-1, 3, 4, 12)[self.geometry.lexicographic_index]
-        columns = np.ascontiguousarray(sites.transpose(3, 0, 2, 1)).reshape(12, -1, 12)
+        sites = spin_times(rotation, source).reshape(self.ensemble.volume, 3, 4, -1)[self.geometry.lexicographic_index]
+        columns = np.ascontiguousarray(sites.transpose(3, 0, 2, 1)).reshape(-1, len(sites), 12)
         solution = self._operator(mass, anti).solve(columns, _TOLERANCE, self.ensemble.max_iterations)
         if not solution.residuals.max() < 100 * _TOLERANCE:
             raise Failure(
                 f"The reference's {mass} solve stopped at a residual of {solution.residuals.max():.1e}.",
                 "Use a heavier mass, or raise the ensemble's `max_iterations`.",
             )
-        sites = solution.columns.reshape(12, -1, 4, 3).transpose(1, 3, 2, 0)[self.geometry.even_odd_index]
+        sites = solution.columns.reshape(len(columns), -1, 4, 3).transpose(1, 3, 2, 0)[self.geometry.even_odd_index]
         return spin_times(rotation.conj().T, sites.reshape(source.shape))
 
     def engine_gauge(self, links: np.ndarray) -> Gauge:

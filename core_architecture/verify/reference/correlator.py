@@ -21,7 +21,15 @@ from core_architecture.verify.reference.derivatives import Derivatives, source_d
 from core_architecture.verify.reference.determinants import Amplitudes, Overlap, overlaps, sectors
 from core_architecture.verify.reference.folding import Estimate, Matrices
 from core_architecture.verify.reference.lattice import in_dirac_basis, waves
-from core_architecture.verify.reference.polynomial import Polynomial, Species, at_source, expand, through_current
+from core_architecture.verify.reference.noise import few_hits
+from core_architecture.verify.reference.polynomial import (
+    Polynomial,
+    Species,
+    at_source,
+    expand,
+    last_apart,
+    through_current,
+)
 from core_architecture.verify.scale import Scale
 
 Flavours = tuple[tuple[str, str], ...] | None  # of the current's bilinears; None without a current
@@ -36,7 +44,8 @@ def sources_on(source: Placement, dims: Site, cfg: str) -> list[Site]:
 
 
 def shrink(m: Correlator, scale: Scale) -> dict[str, Any]:
-    ends = {"source": scale.source(m.source), "sink": scale.sink(m.sink)}
+    source = scale.source(m.source).model_copy(update={"noise": m.source.noise and few_hits(m.source.noise)})
+    ends = {"source": source, "sink": scale.sink(m.sink)}
     return ends | {"momenta": scale.momenta(m.momenta), "times": scale.times(m.times), "line": scale.line(m.line)}
 
 
@@ -54,10 +63,11 @@ def project(m: Correlator, field: Background, x0: Site, slices: list[int], paths
     phases = waves(m.momenta, x0, field.ensemble.dims).conj().reshape(len(m.momenta), -1)
     phases = kind_file(__package__, m.sink.shape).sink_phases(phases)
     found = np.zeros((len(slices), len(m.operator_pairs), len(m.spin_projectors) or 1, len(m.momenta), 2), complex)
+    apart = bool(m.source.noise and m.fermionic)
     for n, (sink, source) in enumerate(m.operator_pairs):
         for at_sink, j, closing in _polarisations(m, sink, source):
             flavours, amplitudes = paths(at_sink)
-            for overlap in _overlaps(sink, at_sink, source, j, flavours, source_derivatives(m)):
+            for overlap in _overlaps(sink, at_sink, source, j, flavours, source_derivatives(m), apart):
                 by_site = overlap(amplitudes)
                 traces = np.einsum("nba,abs->ns", closing, by_site).reshape(len(closing), len(slices), -1)
                 sizes = overlap.size(amplitudes) + abs(by_site).sum(axis=(0, 1))
@@ -88,9 +98,9 @@ def _polarisations(m: Correlator, sink: str, source: str) -> Iterator[tuple[int,
 
 @lru_cache(256)
 def _overlaps(
-    sink: str, i: int, source: str, j: int, flavours: Flavours, derivatives: tuple[Derivatives, ...]
+    sink: str, i: int, source: str, j: int, flavours: Flavours, derivatives: tuple[Derivatives, ...], apart: bool
 ) -> list[Overlap]:
-    annihilated, created = expand(sink, i), at_source(expand(source, j), derivatives)
+    annihilated, created = expand(sink, i), at_source((last_apart if apart else expand)(source, j), derivatives)
     if flavours is None:
         return overlaps(annihilated, created)
     for a, b in flavours:

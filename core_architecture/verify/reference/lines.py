@@ -72,9 +72,11 @@ class Lines:
 
     def _amplitudes(self, quarks: Callable[[Species, Derivatives], np.ndarray]) -> Amplitudes:
         def block(species: Species, start: Derivatives) -> np.ndarray:
-            matrices = quarks(species, start).reshape(len(self._slices), -1, 12, 12)
+            matrices = quarks(species, start)
+            columns = matrices.shape[-1] // 4
+            matrices = matrices.reshape(len(self._slices), -1, 12, columns)
             matrices = kind_file(__package__, self._m.sink.shape).sink(matrices)
-            matrices = matrices.reshape(-1, 12, 12) * (-_GT_DIAGONAL if species.anti else _GT_DIAGONAL)
+            matrices = matrices.reshape(-1, 12, columns) * np.resize(_GT_DIAGONAL, columns) * (-1) ** species.anti
             return np.ascontiguousarray(matrices.transpose(1, 2, 0))
 
         starts = source_derivatives(self._m)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
@@ -54,6 +55,20 @@ def at_source(polynomial: Polynomial, derivatives: tuple[tuple[int, ...], ...]) 
     if len(derivatives) == 1:
         return polynomial
     return _collect((tuple(itertools.starmap(renumbered, fields)), value) for fields, value in polynomial.items())
+
+
+@lru_cache(256)
+def last_apart(text: str, i: int) -> Polynomial:
+    """A sum of baryons whose last quarks start from a source of their own, with the components 12 to 23."""
+    terms = []
+    for term in parse_operator(text, i).terms:
+        (baryon,) = term.factors
+        assert isinstance(baryon, Baryon)
+        *diquark, last = baryon.fields
+        for fields, value in _baryon(replace(baryon, fields=(*diquark, ""))).items():
+            apart = tuple((species, n) if species.flavour else (Species(last, False), n + 12) for species, n in fields)
+            terms.append((apart, term.coefficient * value))
+    return _collect(terms)
 
 
 def through_current(sink: Polynomial, bilinears: Iterable[tuple[str, str]]) -> Polynomial:
