@@ -14,6 +14,7 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     "A quark loop": lambda m, ensemble: hasattr(m, "noise"),
     #
     # operators
+    "A flow of quark fields": lambda m, _: getattr(m, "flow", None),
     "A covariant derivative": lambda m, _: getattr(m, "has_derivative", False),
     #
     # vertices

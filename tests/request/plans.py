@@ -61,6 +61,7 @@ positions = st.one_of(
 placement = keys(shape=one("point", "wall"), positions=positions, shift_seed=seed, smearing=smearing)
 paths = some(["0", "+z", "-2z", "+3t", "+2x +3z -2x", "-y -x"]) | numbers(-3, 9).map(lambda ns: [f"{n}z" for n in ns])
 line = keys({"paths": paths}, links=links) | keys({"paths": paths, "unit": st.just(True)})
+quark_flow = keys({"at": numbers(0, 10_000)}, step=st.floats(1e-6, 0.15), links=links)
 
 groups = one("Z2", "Z3", "Z4", "U(1)")
 noise = {"group": groups, "hits": st.integers(2, 4096), "seed": seed}
@@ -117,6 +118,8 @@ def correlators(draw, inserted):
         own = {"group": one("Z3")} if " C " in family[0] else {"group": groups, "dilution": one([], ["spin"])}
         entry["source"] |= {"shape": "wall", "noise": draw(keys(own, hits=st.integers(1, 99), seed=seed))}
         axes.append("hit")
+    if inserted and "line" not in entry and "ubar Vt u" not in entry["currents"]:
+        entry |= draw(keys(flow=quark_flow))
     return entry | draw(keys(reduce=sums(*axes)))
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import itertools
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import PositiveInt, ValidationInfo, field_validator
+from pydantic import PositiveInt, ValidationInfo, field_validator, model_validator
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.correlator import (
@@ -18,6 +18,7 @@ from core_architecture.plan.clauses.correlator import (
 )
 from core_architecture.plan.clauses.draft import Keys
 from core_architecture.plan.clauses.momenta import momenta_form, read_momenta, write_momenta
+from core_architecture.plan.clauses.quark_flow import QUARK_FLOW
 from core_architecture.plan.clauses.spin import GAMMAS, read_gammas
 from core_architecture.plan.clauses.states import operator
 from core_architecture.plan.clauses.values import counted, wholes
@@ -26,12 +27,13 @@ from core_architecture.plan.correlator import AT_REST, Correlator, Momenta, chec
 from core_architecture.plan.dirichlet import check_reach
 from core_architecture.plan.ends import OperatorText
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.identity import Identity, operator_identity
+from core_architecture.plan.identity import Identity, identity_of, operator_identity
 from core_architecture.plan.language import parse_operator
 from core_architecture.plan.measurement import Axes, Distinct, one_to
 from core_architecture.plan.operators import Bilinear
 from core_architecture.plan.quantities import three_point as quantities
 from core_architecture.plan.quantities.matrix_elements import FLAVOURS, STRUCTURES
+from core_architecture.plan.quark_flow import QuarkFlow
 from core_architecture.plan.shape import Site
 
 _MAX_LISTED = 6
@@ -46,6 +48,8 @@ class ThreePoint(Correlator):
     t_seq: Annotated[list[PositiveInt], one_to(256), Distinct]
     transfers: Momenta = [AT_REST]
     """q. The source has the momentum p - q."""
+    flow: QuarkFlow | None = None
+    """Of the current's fields."""
 
     time_axis: ClassVar[str] = "tau"
 
@@ -67,7 +71,11 @@ class ThreePoint(Correlator):
 
     def identity(self) -> Identity:
         currents = list(map(operator_identity, self.currents))
-        return super().identity() | {"currents": currents, "t_seq": self.t_seq, "transfers": self.transfers}
+        flow = {"flow": identity_of(self.flow)}
+        return super().identity() | {"currents": currents, "t_seq": self.t_seq, "transfers": self.transfers} | flow
+
+    def parameters(self) -> dict[str, Any]:
+        return super().parameters() | (self.flow.parameters() if self.flow else {})
 
     def axes(self, dims: Site) -> Axes:
         return {
@@ -78,16 +86,25 @@ class ThreePoint(Correlator):
             "p": self.momenta,
             "q": self.transfers,
             **self.path_axes(),
+            **(self.flow.axes() if self.flow else {}),
             "tau": list(range(dims[3])),
         }
 
     def check(self, ensemble: Ensemble) -> None:
         super().check(ensemble)
         check_times("t_seq", self.t_seq, ensemble.dims)
+        if self.flow:
+            self.flow.check(ensemble)
 
     def check_dirichlet(self, dims: Site) -> None:
         super().check_dirichlet(dims)
         check_reach("t_seq", self.t_seq, self.source, dims)
+
+    @model_validator(mode="after")
+    def _check_flow(self) -> ThreePoint:
+        if self.flow:
+            self.flow.check_operators(self.currents, self.line, self.derivative_links)
+        return self
 
     @field_validator("currents")
     @classmethod
@@ -182,6 +199,7 @@ WORDING = Wording(
             sets=lambda values: {"source momenta": values.get("listed", [AT_REST])},
         ),
         *correlator_clauses("tau"),
+        *QUARK_FLOW,
         NORMALISED,
         Clause(
             "without [its] two-point functions",

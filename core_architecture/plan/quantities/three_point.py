@@ -5,6 +5,7 @@ from core_architecture.plan.clauses.correlator import correlator, ends
 from core_architecture.plan.clauses.draft import Draft
 from core_architecture.plan.clauses.lines import straight
 from core_architecture.plan.clauses.momenta import momenta_up_to
+from core_architecture.plan.clauses.quark_flow import quark_flow
 from core_architecture.plan.clauses.spin import UNPOLARISED, Polarisation
 from core_architecture.plan.clauses.states import change, joins
 from core_architecture.plan.clauses.wording import Entry
@@ -72,6 +73,7 @@ def _entry(draft: Draft, named: str, structure: str | None) -> Entry:
         raise draft.refusal("currents", cause, "In abar G b, the source's quark b becomes the sink's quark a.")
     entry = correlator(draft, source, sink, currents, polarisations_for(currents) if named == "charge" else needed)
     shown = [structure] if structure and structure != "conserved" and named != "3pt" else []
+    entry |= quark_flow(draft)
     t_seq = draft.take("t_seq") or separations(draft)
     return entry | {"name": "_".join([name, *shown, named]), "t_seq": t_seq, "momenta": p, "transfers": q}
 

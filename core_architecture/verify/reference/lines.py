@@ -26,6 +26,7 @@ from core_architecture.verify.reference.derivatives import (
 from core_architecture.verify.reference.determinants import Amplitudes
 from core_architecture.verify.reference.lattice import ahead, in_dirac_basis
 from core_architecture.verify.reference.polynomial import Species
+from core_architecture.verify.reference.quark_flow import Flowed
 from core_architecture.verify.reference.static import static_propagator
 
 _GT_DIAGONAL = np.tile(in_dirac_basis(GT).diagonal(), 3)
@@ -53,7 +54,7 @@ class Lines:
 
         return self._amplitudes(quarks)
 
-    def through(self, current: Current) -> Amplitudes:
+    def through(self, current: Current | Flowed) -> Amplitudes:
         direct = self.to_sink()
 
         def quarks(species: Species, start: Derivatives) -> np.ndarray:

@@ -1,7 +1,7 @@
 """C(tau), as a two-point function with one line S M S through the current, which is solved for from the current"""
 
 import itertools
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,10 @@ from core_architecture.verify.reference.current import Current
 from core_architecture.verify.reference.determinants import Amplitudes
 from core_architecture.verify.reference.folding import Estimate, Matrices
 from core_architecture.verify.reference.lines import Lines
+from core_architecture.verify.reference.quark_flow import Flowed, shrink_flow
 from core_architecture.verify.scale import Scale
 
-COSTLY_AXES = ("current", "q", "displacement", "tau")
+COSTLY_AXES = ("current", "q", "displacement", "flow_time", "tau")
 
 
 def estimate(m: ThreePoint, field: Background, cfg: str, matrices: Matrices) -> Estimate:
@@ -28,7 +29,8 @@ def estimate(m: ThreePoint, field: Background, cfg: str, matrices: Matrices) -> 
 
 
 def shrink(m: ThreePoint, scale: Scale) -> dict[str, Any]:
-    return correlator.shrink(m, scale) | {"t_seq": scale.t_seq(m.t_seq), "transfers": scale.transfers(m.transfers)}
+    own = {"t_seq": scale.t_seq(m.t_seq), "transfers": scale.transfers(m.transfers), "flow": shrink_flow(m.flow, scale)}
+    return correlator.shrink(m, scale) | own
 
 
 def _from_source(m: ThreePoint, field: Background, x0: Site, matrices: Matrices) -> np.ndarray:
@@ -39,7 +41,8 @@ def _from_source(m: ThreePoint, field: Background, x0: Site, matrices: Matrices)
     def one(weights: Matrices) -> np.ndarray:
         @cache
         def paths(i: int) -> tuple[correlator.Flavours, Amplitudes]:
-            current = Current(m, field, x0, i, weights)
+            on = partial(Current, m, x0=x0, i=i, weights=weights)
+            current = Flowed(m.flow, field, m.twist, weights["flow_time"], on) if m.flow else on(field)
             return current.flavours, lines.through(current)
 
         return correlator.project(m, field, x0, slices, lambda i: paths(i if indexed else 0))
