@@ -27,8 +27,8 @@ class Scale:
     Others stay apart while the lattice has room, and most lists then overlap, as the runtime must handle that too.
     """
 
-    def __init__(self, real: Site, dims: Site) -> None:
-        self.real, self.dims = real, dims
+    def __init__(self, real: Site, dims: Site, dirichlet: bool = False) -> None:
+        self.real, self.dims, self._dirichlet = real, dims, dirichlet
         self._given: dict[str, dict[Hashable, Any]] = defaultdict(dict)
 
     def source(self, real: Placement) -> Placement:
@@ -47,6 +47,8 @@ class Scale:
     def sites(self, real: list[Site], shift_seed: int | None = None) -> list[Site]:
         """One or two, as they lie after any shift."""
         pair = self._own("sites", (*real, shift_seed), vectors.source_pairs(self.dims))
+        if self._dirichlet:  # early, so that lines have room before the boundary cuts them
+            return [(x, y, z, 1) for x, y, z, _ in pair[: len(real)]]
         return list(pair[: len(real)])
 
     def momenta(self, real: list[Momentum]) -> list[Momentum]:

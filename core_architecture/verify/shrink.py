@@ -26,7 +26,8 @@ def shrink(plan: Plan, ensemble: Ensemble, grid: Sequence[int]) -> tuple[Plan, E
     boosts = [k for smearing in smearings for k in (smearing.boost, *smearing.boosts.values())]
     twists = [twist_of(quark) for m in plan.measurements for quark in m.quarks]
     boosts += [(x / 2, y / 2, z / 2) for x, y, z in twists]  # like a boost, a twist keeps its value
-    return rescale(plan, ensemble, Scale(ensemble.dims, tiny_dims(ensemble.dims, grid, boosts)))
+    dims = tiny_dims(ensemble.dims, grid, boosts)
+    return rescale(plan, ensemble, Scale(ensemble.dims, dims, ensemble.t_boundary == "dirichlet"))
 
 
 def rescale(plan: Plan, ensemble: Ensemble, scale: Scale) -> tuple[Plan, Ensemble]:

@@ -126,6 +126,18 @@ def test_the_free_propagator_is_its_fourier_sum():
     same(found, traces @ np.exp(1j * p @ offsets.T) / TINY.volume)
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["two-point of B+; static b; Dirichlet boundary", "propagator of u; z = 1; gammas 1, gx; Coulomb gauge"],
+)
+def test_most_of_a_rehearsal_has_a_signal(line):
+    plan = read_request(line)
+    plan, ensemble = shrink(plan, TINY.with_quarks(plan.quarks), (1, 1, 1, 1))
+    plan.check(ensemble)
+    found = evaluate(plan.measurements[0], ensemble, tiny_fields(ensemble)[ROUGH], ROUGH)
+    assert (abs(found) > 1e-9).mean() > 0.8
+
+
 def test_a_request_reads_back():
     plan = read_request("all: Dirichlet boundary in time\ntwo-point of B_s; static b; twist (0,0,1) on s")
     again = read_request(write_request(plan))
@@ -156,7 +168,7 @@ def test_refusals(request_, cause):
         measure(request_)
 
 
-@pytest.mark.parametrize("clause", ["kappa 0.12", "Wilson quarks"])
-def test_an_anisotropic_quark_has_no_kappa_or_csw(clause):
+@pytest.mark.parametrize("line", ["mass of pion; kappa 0.12", "mass of pion; Wilson quarks", "flow scales"])
+def test_what_assumes_isotropy_is_refused(line):
     with pytest.raises(Refusal, match="anisotropic"):
-        measure(f"two-point of pion; {clause}", ANISOTROPIC)
+        measure(line, ANISOTROPIC)

@@ -6,10 +6,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, model_validator
 
+from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.common import COMMON, common
 from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.values import number, wholes
 from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording, setting
+from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.identity import Identity
 from core_architecture.plan.measurement import Axes, Distinct, Measurement, one_to
 from core_architecture.plan.shape import Site
@@ -46,6 +48,11 @@ class Flow(Measurement):
 
     def parameters(self) -> dict[str, Any]:
         return {"step": self.step, "steps": self.measured_steps}
+
+    def check(self, ensemble: Ensemble) -> None:
+        super().check(ensemble)
+        if ensemble.anisotropy and self.observables != ["Q"]:
+            raise Refusal("The flow is isotropic, so its energy sets no scale on an anisotropic lattice.", "Ask for Q.")
 
     @model_validator(mode="after")
     def _check(self) -> Flow:
