@@ -8,8 +8,9 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import NonNegativeInt, model_validator
 
 from core_architecture.errors import Refusal
+from core_architecture.plan import walls
 from core_architecture.plan.dirichlet import source_time
-from core_architecture.plan.ends import Placement, Sink, Source, SpinText, smearing_parameters
+from core_architecture.plan.ends import SHAPES, Placement, Sink, Source, SpinText, smearing_parameters
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import LinkSmearing, Smearing, WilsonLine, path_steps
 from core_architecture.plan.identity import Identity, identity_of, spin_identity
@@ -20,10 +21,9 @@ from core_architecture.plan.shape import Site
 from core_architecture.plan.static import Static
 from core_architecture.plan.twists import mass_of
 from core_architecture.plan.valence import Valence
+from core_architecture.plan.walls import AT_REST, Momentum
 
 MAX_ROWS = 4096
-Momentum = tuple[int, int, int]
-AT_REST: Momentum = (0, 0, 0)
 Momenta = Annotated[list[Momentum], one_to(2048), Distinct]
 
 
@@ -86,6 +86,23 @@ class Correlator(Valence):
         return set(self.static.flavours) if self.static else set()
 
     @property
+    def ends(self) -> dict[str, Source | Sink]:
+        return {"source": self.source, "sink": self.sink}
+
+    @property
+    def wall_momenta(self) -> dict[str, dict[str, Momentum]]:
+        """For each end with quark momenta, those of its fields that move."""
+        found = {}
+        for name, end in self.ends.items():
+            momenta = {field: walls.momentum_of(end.quark_momenta, field) for field in walls.fields_in(end.operators)}
+            found[name] = {field: k for field, k in momenta.items() if any(k)}
+        return {name: moving for name, moving in found.items() if moving}
+
+    @property
+    def source_momenta(self) -> list[Momentum]:
+        return self.momenta
+
+    @property
     def quarks(self) -> list[str]:
         """A flavour that stands in a current alone could only form a loop."""
         names = set(map(self.quark, self.flavours - self.static_flavours))
@@ -135,6 +152,7 @@ class Correlator(Valence):
             "derivative_links": identity_of(self.derivative_links),
             "times": self.times,
             "static": identity_of(self.static),
+            "quark_momenta": self.wall_momenta or None,
         }
 
     def corrections(self, ensemble: Ensemble) -> Identity:
@@ -160,6 +178,8 @@ class Correlator(Valence):
         paths = [list(path_steps(path)) for path in self.line.paths] if self.line else None
         ends = self.source.parameters() | smearing_parameters("sink", self.sink.smearing)
         ends |= self.source.noise.parameters() if self.source.noise else {}
+        for end, moving in self.wall_momenta.items():
+            ends |= {f"{end}_momentum_{field}": list(k) for field, k in moving.items()}
         return ends | {"fermionic": self.fermionic, "times": self.times, "paths": paths}
 
     def check(self, ensemble: Ensemble) -> None:
@@ -167,12 +187,26 @@ class Correlator(Valence):
         check_times("The time", self.times or [], ensemble.dims)
         if self.line:
             self.line.check(self.gauge_fixing.gauge if self.gauge_fixing else ensemble.gauge_fixed)
+        if self.source.quark_momenta or self.sink.quark_momenta:
+            self._check_walls()
         rows = len(self.operator_pairs) * len(self.spin_projectors or [1]) * len(self.insertions or [1])
         if rows > MAX_ROWS:
             raise Refusal(
                 f"It has {rows:,} combinations of operators, projectors and currents.",
                 f"Split it into measurements of at most {MAX_ROWS:,}.",
             )
+
+    def _check_walls(self) -> None:
+        if self.source.noise:
+            raise Refusal("A noise wall can't be combined with quark momenta.", "Give the hadron's `momentum`.")
+        for name, end in self.ends.items():
+            walls.check_wall(name, end.quark_momenta, end.operators)
+        start, finish = (walls.totals(end.quark_momenta, end.operators)[0] for end in self.ends.values())
+        if not self.sink.local and self.momenta != [finish]:
+            mend = "Leave out `momentum`, which follows from the wall."
+            raise Refusal(f"The sink's quarks add up to the momentum {finish}, and it can have no other.", mend)
+        if SHAPES[self.source.shape].summed:
+            walls.check_source_momenta(start, self.source_momenta)
 
     def check_dirichlet(self, dims: Site) -> None:
         source_time(self.source, dims)
@@ -225,7 +259,10 @@ class Correlator(Valence):
             (not self.line and any(operator.displaced for operator in carriers), "W needs `line` to give its paths"),
             (self.derivative_links and not self.has_derivative, "`derivative_links` need a derivative, such as Dz"),
             (self.line and self.line.unit and self.line.links, "a line with `unit: true` has no links to smear"),
-            (not self.sink.local and self.momenta != [AT_REST], f"a {shape} sink has zero momentum"),
+            (any(end.quark_momenta and not SHAPES[end.shape].summed for end in self.ends.values()),
+             "quark momenta need a wall"),
+            (not self.sink.local and not self.sink.quark_momenta and self.momenta != [AT_REST],
+             f"a {shape} sink has zero momentum, unless its quarks are given momenta"),
             (not self.sink.local and self.line and not currents, f"a {shape} sink can't carry a Wilson line"),
         )  # fmt: skip
         for broken, cause in rules:

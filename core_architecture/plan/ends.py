@@ -15,6 +15,7 @@ from core_architecture.plan.kinds.wall import WALL
 from core_architecture.plan.language import parse_operator, parse_spin, tidy
 from core_architecture.plan.noise import Noise
 from core_architecture.plan.shape import ORIGIN, Site
+from core_architecture.plan.walls import QuarkMomenta
 
 MAX_SOURCES = 4096
 SHAPES = {shape.name: shape for shape in (POINT, WALL)}
@@ -131,6 +132,8 @@ class Source(Placement):
     """Written as they annihilate the hadron, like the sink's; the conjugate is taken for you."""
     noise: Noise | None = None
     """On a wall, for the one-end trick: its mean is the point source's correlator, at any momentum."""
+    quark_momenta: QuarkMomenta | None = None
+    """Of a wall's fields: `quark`, `antiquark`, or one such as `d`, which rules. The others are at rest."""
 
     def identity(self) -> Identity:
         operators = list(map(operator_identity, self.operators))
@@ -150,6 +153,8 @@ class Source(Placement):
 
 class Sink(Model):
     operators: Operators
+    quark_momenta: QuarkMomenta | None = None
+    """As at the source."""
     shape: ShapeName = "point"
     smearing: Smearing | None = None
 

@@ -37,14 +37,14 @@ def spin_identity(text: str) -> list[str]:
     return [_numbers(parse_spin(text, i)) for i in _indices(text)]
 
 
-def operator_identity(text: str) -> list[Any]:
-    """The same for every spelling."""
+def operator_identity(text: str, ordered: bool = False) -> list[Any]:
+    """The same for every spelling. Factors that stand on different sites are `ordered`."""
     forms = []
     for i in _indices(text):
         terms: dict[str, complex] = defaultdict(complex)
         for term in parse_operator(text, i).terms:
             scales, factors = zip(*map(_singlet, term.factors), strict=True)
-            terms[" ".join(sorted(factors))] += term.coefficient * np.prod(scales)
+            terms[" ".join(factors if ordered else sorted(factors))] += term.coefficient * np.prod(scales)
         forms.append({factors: _numbers(np.array(scale)) for factors, scale in terms.items()})
     return forms
 

@@ -31,7 +31,7 @@ def _distinct(values: list[Any]) -> list[Any]:
 
 
 Distinct = AfterValidator(_distinct)
-Lengths = Annotated[list[Annotated[int, Field(ge=1, le=512)]], Field(min_length=1, max_length=512), Distinct]
+Lengths = Annotated[list[Annotated[int, Field(ge=0, le=512)]], Field(min_length=1, max_length=513), Distinct]
 
 
 def one_to(limit: int) -> Any:

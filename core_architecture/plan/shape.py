@@ -10,7 +10,9 @@ ORIGIN: Site = (0, 0, 0, 0)
 class Shape:
     name: str
     local: bool
-    """Whether it stands on one site. If not, it has only a time, carries no momentum and is not gauge invariant."""
+    """Whether it stands on one site. If not, it has only a time, and is not gauge invariant."""
+    summed: bool = False
+    """Whether each field is summed over the slice by itself, and so may have a momentum of its own."""
 
     def room(self, dims: Site) -> Site:
         """How many positions it can take along each direction."""

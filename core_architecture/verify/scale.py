@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 from core_architecture.plan.correlator import AT_REST, Momentum
 from core_architecture.plan.ends import Placement, Sink
 from core_architecture.plan.fields import GaugeFixing, Smearing, WilsonLine
+from core_architecture.plan.gluons import Flowed
 from core_architecture.plan.shape import Site
+from core_architecture.plan.walls import minus
 from core_architecture.verify import vectors
 from core_architecture.verify.lengths import length_pairs, short_paths
 
@@ -63,6 +65,23 @@ class Scale:
             return real
         return [AT_REST, *self._own("momenta", ("q", *real), vectors.momentum_pairs(self.dims))]
 
+    def separations(self, real: list[Momentum] | None) -> list[Momentum] | None:
+        if not real or real == [AT_REST]:
+            return real
+        apart = self._own("separations", tuple(real), vectors.momentum_pairs(self.dims))
+        return [AT_REST, *apart] if AT_REST in real else list(apart)
+
+    def quark_momenta(self, real: dict[Any, Momentum] | None) -> dict[Any, Momentum] | None:
+        return real and {carrier: self._quark_momentum(k) for carrier, k in real.items()}
+
+    def _quark_momentum(self, real: Momentum) -> Momentum:
+        """Opposite ones stay opposite, since a quark and an antiquark then share a solve."""
+        if real == AT_REST:
+            return real
+        if real < AT_REST:
+            return minus(AT_REST, self._quark_momentum(minus(AT_REST, real)))
+        return self._own("quark momenta", real, vectors.wall_momenta(self.dims))
+
     def t_seq(self, real: list[int]) -> list[int]:
         return list(self._own("t_seq", tuple(real), _T_SEQ))
 
@@ -75,14 +94,19 @@ class Scale:
 
     def lengths(self, real: list[int]) -> list[int]:
         """Of a loop's side. They rise only if the plan's do."""
+        if real == [0]:
+            return real
         pair = self._own("lengths", tuple(real), length_pairs(self.dims))
-        return sorted(pair, reverse=real != sorted(real))
+        return sorted([0, *pair] if 0 in real else pair, reverse=real != sorted(real))
 
     def flow_steps(self, real: list[int]) -> list[int]:
         if real == [0]:
             return real
         pair = self._own("flow_steps", tuple(real), length_pairs(self.dims))
         return sorted([0, *pair] if 0 in real else pair, reverse=real != sorted(real))
+
+    def flowed(self, real: Flowed | None) -> Flowed | None:
+        return real and real.model_copy(update={"steps": self._own("flowed", real.steps, itertools.count(2))})
 
     def line(self, real: WilsonLine | None) -> WilsonLine | None:
         return real and real.model_copy(update={"paths": self.paths(real.paths)})

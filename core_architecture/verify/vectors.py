@@ -81,6 +81,14 @@ def momentum_pairs(dims: Site) -> Iterator[tuple[Momentum, Momentum]]:
                 yield tuple(first.tolist()), tuple(second.tolist())
 
 
+@cache
+def wall_momenta(dims: Site) -> list[Momentum]:
+    """No two are equal or opposite, and each component has a sign. Those that tell their components apart lead."""
+    x, y, z = ([n for n in range(-side, side) if 0 < 2 * abs(n) < side] for side in dims[:3])
+    momenta = [k for k in itertools.product(x, y, z) if k[0] > 0]
+    return sorted(momenta, key=lambda k: (not _shows_components(k, dims), np.dot(k, k)))
+
+
 def before_shift(sites: list[Site], dims: Site) -> tuple[int, list[Site]]:
     """A `shift_seed`, and the positions that it moves to `sites` on both the rough and the rotated field."""
     seed = _shift_seed(sites[0], dims)

@@ -8,6 +8,7 @@ MESONS = ["dbar g5 u", "sbar gt g5 u", "cbar c", "bbar s", "(ubar g5 u - dbar g5
 BARYONS = ["(u C g5 d) u", "(u C d) g5 s", "(p C g5 n) n where p = (u C g5 P+ d) P+ u, n = (d C g5 P+ u) P+ d"]
 CURRENTS = ["ubar gt u", "-ubar gz g5 u + 2/3 dbar gz g5 d", "sbar (1 - g5) c", "ubar Vt u"]
 DERIVATIVES = ["dbar Dz u", "sbar g5 forward Dx u", "ubar backward Dt gx Dy u - dbar d"]
+FOUR_QUARK = ["(ubar gx u)(dbar gx d)", "(sbar gt d)(sbar gt d) - 2 (sbar g5 d)(sbar d)"]
 PROJECTORS = ["P+", "P-", "-P+ i g5 gz", "(1 + gt)/2 gx", "1"]
 FIELDS = ["u", "d", "s", "ubar", "dbar", "cbar"]
 
@@ -39,6 +40,7 @@ boost = st.tuples(*[st.floats(-3, 3)] * 3)
 momenta = some(st.tuples(*[st.integers(-2, 2)] * 3)) | st.just(
     [(0, 0, 0), (-1, 0, 0), (0, -1, 0), (0, 0, -1), (0, 0, 1), (0, 1, 0), (1, 0, 0)]
 )
+quark_momenta = st.dictionaries(one("quark", "antiquark", *FIELDS), st.tuples(*[st.integers(-2, 2)] * 3), min_size=1)
 stepped = {"steps": st.integers(1, 1000), "directions": one("all", "spatial")}
 links = st.one_of(
     keys({"kind": one("stout"), "rho": weight}, **stepped),
@@ -120,6 +122,18 @@ def correlators(draw, inserted):
         axes.append("hit")
     if inserted and "line" not in entry and "ubar Vt u" not in entry["currents"]:
         entry |= draw(keys(flow=quark_flow))
+    for end in ("source", "sink"):
+        if entry[end].get("shape") == "wall" and "noise" not in entry["source"]:
+            entry[end] |= draw(keys(quark_momenta=quark_momenta))
+    plain = (
+        not {"line", "flow"} & entry.keys()
+        and "noise" not in entry["source"]
+        and entry["source"]["operators"] == sources
+    )
+    if inserted:
+        entry |= draw(keys(coherent_sinks=st.booleans()))
+    if inserted and not local and family is not BARYONS and plain and draw(st.booleans()):
+        entry |= draw(keys({"currents": some(FOUR_QUARK)}, separations=momenta))
     return entry | draw(keys(reduce=sums(*axes)))
 
 
@@ -138,10 +152,15 @@ def quark_loops(draw):
     return entry | draw(keys({"currents": some(currents)}, reduce=sums(*axes)))
 
 
+flowed = keys({"step": st.floats(1e-9, 0.2), "steps": st.integers(1, 200)}, action=one("wilson", "symanzik"))
+slices = st.just({}) | keys({"per_time_slice": st.just(True)}, momenta=momenta, reduce=sums("t"))
+
+
 @st.composite
 def flows(draw):
     observables = some(["E", "E_spatial", "E_temporal", "Q"])
     entry = draw(keys(action=one("wilson", "symanzik"), at=numbers(0, 30), observables=observables))
+    entry |= draw(slices) | draw(keys(links=links, traceless=st.booleans()))
     return entry | {"step": draw(st.floats(1e-9, 0.2)), "steps": draw(st.integers(max(entry.get("at", [0])), 200))}
 
 
@@ -157,12 +176,25 @@ KINDS = {
         reduce=sums("source", "projector", "displacement"),
     ),
     "quark_loop": quark_loops(),
-    "plaquette": keys(planes=one("all", "spatial", "temporal"), links=links),
+    "plaquette": st.builds(
+        lambda own, sliced: own | sliced,
+        keys(planes=one("all", "spatial", "temporal"), links=links, flow=flowed),
+        slices,
+    ),
+    "gluon_operator": keys(
+        {"observables": some(["Ftx W Fzx", "Fxy W Fxy", "Fzy W Fyt"])},
+        paths=paths,
+        momenta=momenta,
+        links=links,
+        flow=flowed,
+        traceless=st.booleans(),
+        reduce=sums("t", "displacement"),
+    ),
     "polyakov_loop": keys(links=links),
     "gauge_condition": keys({"gauge_fixing": gauge}),
     "flow": flows(),
     "wilson_loop": keys(
-        {"R": numbers(1, 512), "T": numbers(1, 512)},
+        {"R": numbers(0, 512), "T": numbers(0, 512)},
         planes=some(["xy", "zx", "xt", "zt"]),
         links=links,
         reduce=sums("R", "T"),

@@ -13,7 +13,7 @@ _AXES = {
     "R": "R", "T": "T", "tau": "tau",
     "hits": "hit", "probing-vectors": "probe",
 }  # fmt: skip
-_ALSO = {"p": "p", "q": "q", "displacements": "displacement", "paths": "displacement"}
+_ALSO = {"p": "p", "q": "q", "displacements": "displacement", "paths": "displacement", "separations": "displacement"}
 SUMMED = "how:(summed|averaged) over"
 GAUGE = "gauge:(coulomb|landau) gauge [[with|,] tolerance tolerance:NUMBER] [[in|with|,] at most max_steps:WHOLE steps]"
 

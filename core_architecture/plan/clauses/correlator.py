@@ -16,6 +16,7 @@ from core_architecture.plan.clauses.spin import SPIN, Polarisation, polarise, pr
 from core_architecture.plan.clauses.states import State
 from core_architecture.plan.clauses.valence import STATIC, TWIST, flavours_of, static, twists
 from core_architecture.plan.clauses.values import wholes
+from core_architecture.plan.clauses.walls import QUARK_MOMENTA, quark_momenta
 from core_architecture.plan.clauses.wording import Clause, Entry, setting
 from core_architecture.plan.ends import SHAPES
 from core_architecture.plan.language import parse_operator
@@ -65,6 +66,7 @@ def correlator_clauses(time: str) -> list[Clause]:
         *SOURCE,
         *NOISE_WALL,
         SINK,
+        QUARK_MOMENTA,
         *SMEARING,
         *LINES,
         DERIVATIVE_LINKS,
@@ -141,12 +143,14 @@ def correlator(draft: Draft, source: State, sink: State, currents: list[str], ne
     entry["sink"] = {"operators": sinks, "shape": shape}
     for end in ENDS:
         entry[end]["smearing"] = smearing(draft, end, fields_of(entry[end]["operators"]), "line" in entry)
+        entry[end]["quark_momenta"] = quark_momenta(draft, end)
 
     flavours = flavours_of(sources + sinks)
     entry |= twists(draft, flavours) | static(draft, flavours)
 
     optional = {"source_operator": entry["pairs"] == "matrix", "projector": fermionic, "displacement": "line" in entry}
     optional["hit"] = "noise" in entry["source"]
+    optional["displacement"] |= draft.has("separations")
     own = ["t_seq", "current", "q", "tau"] if currents else ["t"]
     axes = ["source", "sink_operator", "p", *own, *filter(optional.get, optional)]
     return common(draft, "", axes) | entry | draft.given("times") | ({"currents": currents} if currents else {})

@@ -47,7 +47,7 @@ def _write_paths(m: Any) -> str | None:
     return f"{counted('line', 'lines', paths)} {', '.join(paths)}"
 
 
-LINES = [
+PATHS = [
     Clause(f"{_LINE} paths:PATHS", "lines 0, +z, +2z +x -z", _write_paths, lambda v: {"line.paths": v["paths"]}),
     Clause(
         f"([{_LINE}] way:(x|y|z) | {_LINE} way:t) lengths:WHOLES",
@@ -64,6 +64,9 @@ LINES = [
         "staple along z with L = 4, b = 1..3 along x, z = 0..2",
         sets=_staples,
     ),
+]
+LINES = [
+    *PATHS,
     Clause("no [Wilson] line", "no line", sets=setting({"line.paths": None})),
     Clause(
         f"[Wilson] line links {LINKS}",

@@ -87,6 +87,7 @@ def _one_of(pattern: str) -> Value:
 
 _MOMENTUM, _SITE = _vector(_WHOLE, 3, _whole), _vector(_WHOLE, 4, _whole)
 _LABEL = Value(rf"(?:{QUOTED}|(?!and\b)\b[\w.+-]+)", unquoted)
+_CARRIED = rf"(?:(?:anti[ -]?)?quarks?|[udscb](?:[ _-]?bar)?) ?moment(?:um|a)[ =]*{_MOMENTUM.pattern}"
 _COUNTS = rf"{_WHOLE}(?: ?x ?{_WHOLE}){{3}}"
 VALUES = {
     "WHOLE": Value(_WHOLE, _whole),
@@ -95,6 +96,8 @@ VALUES = {
     "NUMBERS": _list(Value(_NUMBER, _number)),
     "VECTOR": _vector(_NUMBER, 3, _number),
     "MOMENTA": _list(_MOMENTUM),
+    "QUARK_MOMENTA": Value(f"{_CARRIED}(?:(?:{_AND}){_CARRIED})*", str),
+    "STRENGTHS": Value(r"F[ _^]?[xyzt1-4].*", str),
     "SITE": _SITE,
     "SITES": _list(_SITE),
     "COUNTS": Value(_COUNTS, lambda text: tuple(map(_whole, text.lower().split("x")))),

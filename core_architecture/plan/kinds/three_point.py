@@ -21,12 +21,14 @@ from core_architecture.plan.clauses.momenta import momenta_form, read_momenta, w
 from core_architecture.plan.clauses.quark_flow import QUARK_FLOW
 from core_architecture.plan.clauses.spin import GAMMAS, read_gammas
 from core_architecture.plan.clauses.states import operator
-from core_architecture.plan.clauses.values import counted, wholes
-from core_architecture.plan.clauses.wording import Clause, Head, Wording
+from core_architecture.plan.clauses.values import counted, vectors, wholes
+from core_architecture.plan.clauses.wording import Clause, Head, Wording, setting
+from core_architecture.plan.coherent import check_coherent
 from core_architecture.plan.correlator import AT_REST, Correlator, Momenta, check_times
 from core_architecture.plan.dirichlet import check_reach
 from core_architecture.plan.ends import OperatorText
 from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.four_quark import check_four_quark, is_four_quark
 from core_architecture.plan.identity import Identity, identity_of, operator_identity
 from core_architecture.plan.language import parse_operator
 from core_architecture.plan.measurement import Axes, Distinct, one_to
@@ -35,6 +37,7 @@ from core_architecture.plan.quantities import three_point as quantities
 from core_architecture.plan.quantities.matrix_elements import FLAVOURS, STRUCTURES
 from core_architecture.plan.quark_flow import QuarkFlow
 from core_architecture.plan.shape import Site
+from core_architecture.plan.walls import Momentum, minus
 
 _MAX_LISTED = 6
 
@@ -44,18 +47,34 @@ class ThreePoint(Correlator):
 
     kind: Literal["three_point"] = "three_point"
     currents: Annotated[list[OperatorText], one_to(256), Distinct]
-    """Sums of bilinears. `ubar Vt u` is the conserved current."""
+    """Sums of bilinears, or of products of two. `ubar Vt u` is the conserved current."""
     t_seq: Annotated[list[PositiveInt], one_to(256), Distinct]
     transfers: Momenta = [AT_REST]
     """q. The source has the momentum p - q."""
     flow: QuarkFlow | None = None
     """Of the current's fields."""
+    separations: Momenta | None = None
+    """(x, y, z) from a four-quark current's second bilinear to its first. They form the displacement axis."""
+    coherent_sinks: bool = False
+    """One sequential solve serves all sources, at the price of cross terms that vanish in the gauge average."""
 
     time_axis: ClassVar[str] = "tau"
 
     @property
     def insertions(self) -> list[str]:
         return self.currents
+
+    @property
+    def four_quark(self) -> bool:
+        return any(map(is_four_quark, self.currents))
+
+    @property
+    def source_momenta(self) -> list[Momentum]:
+        return [minus(p, q) for p in self.momenta for q in self.transfers]
+
+    @property
+    def is_gauge_invariant(self) -> bool:
+        return super().is_gauge_invariant and not self.coherent_sinks
 
     @property
     def definition(self) -> str:
@@ -71,11 +90,20 @@ class ThreePoint(Correlator):
 
     def identity(self) -> Identity:
         currents = list(map(operator_identity, self.currents))
-        flow = {"flow": identity_of(self.flow)}
-        return super().identity() | {"currents": currents, "t_seq": self.t_seq, "transfers": self.transfers} | flow
+        found = super().identity() | {"currents": currents, "t_seq": self.t_seq, "transfers": self.transfers}
+        found["flow"] = identity_of(self.flow)
+        ordered = [operator_identity(text, ordered=True) for text in self.currents if self.separations]
+        found["separations"] = {"vectors": self.separations, "currents": ordered} if self.separations else None
+        # A source's own position is no part of a fingerprint, but here all the others decide its numbers.
+        found["coherent_sinks"] = self.source.identity() if self.coherent_sinks else None
+        return found
+
+    def path_axes(self) -> Axes:
+        return {"displacement": self.separations} if self.separations else super().path_axes()
 
     def parameters(self) -> dict[str, Any]:
-        return super().parameters() | (self.flow.parameters() if self.flow else {})
+        flow = self.flow.parameters() if self.flow else {}
+        return super().parameters() | flow | ({"coherent_sinks": True} if self.coherent_sinks else {})
 
     def axes(self, dims: Site) -> Axes:
         return {
@@ -95,6 +123,13 @@ class ThreePoint(Correlator):
         check_times("t_seq", self.t_seq, ensemble.dims)
         if self.flow:
             self.flow.check(ensemble)
+        if self.coherent_sinks:
+            check_coherent(self, ensemble)
+
+    @model_validator(mode="after")
+    def _check_pairs(self) -> ThreePoint:
+        check_four_quark(self)
+        return self
 
     def check_dirichlet(self, dims: Site) -> None:
         super().check_dirichlet(dims)
@@ -111,17 +146,18 @@ class ThreePoint(Correlator):
     def _sums_of_bilinears(cls, currents: list[str], given: ValidationInfo) -> list[str]:
         for text in currents:
             for term in parse_operator(text).terms:
-                if len(term.factors) != 1 or not isinstance(term.factors[0], Bilinear):
-                    raise ValueError(f"the current `{text}` is not a sum of bilinears")
-                if given.data.get("line") and not term.factors[0].displaced:
+                bilinears = [factor for factor in term.factors if isinstance(factor, Bilinear)]
+                if len(bilinears) != len(term.factors) or len(bilinears) > 2:
+                    raise ValueError(f"the current `{text}` is not a sum of bilinears, or of products of two")
+                if given.data.get("line") and not bilinears[0].displaced:
                     raise ValueError(f"with `line`, each term of the current `{text}` needs a W")
         return currents
 
 
 def _currents(values: Keys) -> Keys:
     currents = list(map(operator, values["currents"]))
-    if any(len(term.fields) > 2 for text in currents for term in parse_operator(text).terms):
-        raise Refusal("A current of more than two quark fields is not built.", "Write a sum of bilinears.")
+    if any(len(term.fields) > 4 for text in currents for term in parse_operator(text).terms):
+        raise Refusal("A current of more than four quark fields is not built.", "Write one or two bilinears.")
     return {"currents": currents}
 
 
@@ -198,6 +234,18 @@ WORDING = Wording(
             "source momentum (0,0,1)",
             sets=lambda values: {"source momenta": values.get("listed", [AT_REST])},
         ),
+        Clause(
+            "separations separations:MOMENTA",
+            "separations (0,0,0), (1,0,0)",
+            lambda m: m.separations and f"separations {vectors(m.separations)}",
+        ),
+        Clause(
+            "coherent sinks",
+            "coherent sinks",
+            lambda m: m.coherent_sinks and "coherent sinks",
+            setting({"coherent_sinks": True}),
+        ),
+        Clause("(no|without) coherent sinks", "no coherent sinks", sets=setting({"coherent_sinks": False})),
         *correlator_clauses("tau"),
         *QUARK_FLOW,
         NORMALISED,

@@ -2,4 +2,4 @@
 
 from core_architecture.plan.shape import Shape
 
-WALL = Shape("wall", local=False)
+WALL = Shape("wall", local=False, summed=True)

@@ -4,6 +4,7 @@ import numpy as np
 
 from core_architecture.plan.clauses.states import name_of
 from core_architecture.plan.clauses.valence import inherited
+from core_architecture.plan.clauses.walls import can_have
 from core_architecture.plan.clauses.wording import Entry
 from core_architecture.plan.correlator import AT_REST
 from core_architecture.plan.ends import SHAPES
@@ -22,7 +23,7 @@ def partners(entry: Entry) -> list[Entry]:
     wanted = [(source, sink, momenta)] if same_state and AT_REST in transfers else []
     if not same_state or transfers != [AT_REST]:
         for side, at in zip((source, sink), (starts, momenta), strict=True):
-            if possible := [p for p in at if SHAPES[side["shape"]].local or tuple(p) == AT_REST]:
+            if possible := [p for p in at if can_have(side, p)]:
                 wanted.append((side, side, possible))
     # A projector meets the source on its left and the sink on its right.
     projectors = [parse_spin(text) for text in entry.get("projectors", [])]
@@ -33,7 +34,7 @@ def partners(entry: Entry) -> list[Entry]:
         # A wall can't stand where a point source does.
         fits = SHAPES[start["shape"]].local or start["shape"] == source["shape"]
         placement = ("positions", "shift_seed") if fits else ("shift_seed",)
-        partner = {
+        partner: Entry = {
             "name": f"{name_of(operators)}_2pt",
             "kind": "two_point",
             "auxiliary": True,
@@ -51,6 +52,8 @@ def partners(entry: Entry) -> list[Entry]:
         if noisy and SHAPES[start["shape"]].local:
             partner["source"] |= noisy
             partner["reduce"] |= {axis: how for axis, how in entry["reduce"].items() if axis == "hit"}
+        for name, side in (("source", start), ("sink", end)):
+            partner[name]["quark_momenta"] = side.get("quark_momenta")
         merged = found.setdefault(str(partner), partner | {"momenta": []})
         merged["momenta"] = list(dict.fromkeys([*merged["momenta"], *at]))
     return list(found.values())

@@ -8,8 +8,10 @@ from core_architecture.plan.clauses.momenta import momenta_up_to
 from core_architecture.plan.clauses.quark_flow import quark_flow
 from core_architecture.plan.clauses.spin import UNPOLARISED, Polarisation
 from core_architecture.plan.clauses.states import change, joins
+from core_architecture.plan.clauses.walls import following_the_walls
 from core_architecture.plan.clauses.wording import Entry
 from core_architecture.plan.correlator import AT_REST
+from core_architecture.plan.four_quark import is_four_quark
 from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.plan.quantities.lengths import line_lengths, separations
 from core_architecture.plan.quantities.matrix_elements import (
@@ -75,7 +77,9 @@ def _entry(draft: Draft, named: str, structure: str | None) -> Entry:
     shown = [structure] if structure and structure != "conserved" and named != "3pt" else []
     entry |= quark_flow(draft)
     t_seq = draft.take("t_seq") or separations(draft)
-    return entry | {"name": "_".join([name, *shown, named]), "t_seq": t_seq, "momenta": p, "transfers": q}
+    entry |= {"name": "_".join([name, *shown, named]), "t_seq": t_seq, "momenta": p, "transfers": q}
+    entry |= draft.given("coherent_sinks", *["separations"] * any(map(is_four_quark, currents)))
+    return following_the_walls(draft, entry)
 
 
 def _stated(draft: Draft, key: str, structure: str | None) -> list[str] | None:

@@ -9,16 +9,16 @@ from core_architecture.plan.clauses.lines import straight
 from core_architecture.plan.clauses.momenta import momenta_up_to
 from core_architecture.plan.clauses.smearing import ENDS
 from core_architecture.plan.clauses.states import State, numbers
+from core_architecture.plan.clauses.walls import can_have, following_the_walls
 from core_architecture.plan.clauses.wording import Entry
 from core_architecture.plan.correlator import AT_REST
 from core_architecture.plan.currents import current_of
-from core_architecture.plan.ends import SHAPES
 from core_architecture.plan.language import parse_operator
 from core_architecture.plan.quantities.lengths import line_lengths
 from core_architecture.plan.quantities.matrix_elements import bilinear
 from core_architecture.plan.quantities.partners import partners
 
-_LOCAL = {"shape": "point", "smearing": None}
+_LOCAL = {"shape": "point", "smearing": None, "quark_momenta": None}
 
 
 def two_point(draft: Draft) -> list[Entry]:
@@ -85,7 +85,8 @@ def _entry(draft: Draft, currents: list[str] | None = None) -> Entry:
             states[end] = with_gammas(states[end], draft.take(f"{end}.gammas"))
     draft.take("measured")
     entry = correlator(draft, states["source"], states["sink"], [], [])
-    return entry | {"name": name.split("_to_")[0], "momenta": draft.take("momenta", [AT_REST])}
+    entry |= {"name": name.split("_to_")[0], "momenta": draft.take("momenta", [AT_REST])}
+    return following_the_walls(draft, entry)
 
 
 def _are_bilinears(operators: list[str]) -> bool:
@@ -117,7 +118,7 @@ def _with_local_current(draft: Draft, entry: Entry, dressings: list[Entry]) -> l
         draft.note("Sink: it is the operator that is measured, so it stays local; only the interpolator is dressed.")
     found = [entry | {"sink": {"operators": sinks, **_LOCAL}}]
     for dressing in dressings:
-        momenta = [p for p in entry["momenta"] if SHAPES[dressing["shape"]].local or not any(p)]
+        momenta = [p for p in entry["momenta"] if can_have(entry["source"] | dressing, p)]
         if momenta:
             found += partners(entry | {"sink": {"operators": sinks, **dressing}, "momenta": momenta})
         elif dressing == asked:

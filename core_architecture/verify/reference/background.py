@@ -22,7 +22,8 @@ from core_architecture.plan.gamma import CHARGE_CONJUGATION, ONE
 from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.shape import Site
 from core_architecture.plan.twists import Twist
-from core_architecture.verify.reference.lattice import TO_DIRAC, line, smear, spin_times
+from core_architecture.plan.walls import AT_REST, Momentum
+from core_architecture.verify.reference.lattice import TO_DIRAC, line, smear, spin_times, waves
 
 _TOLERANCE = 1e-14
 _THETA = 1e-24
@@ -70,10 +71,17 @@ class Background:
         return smear(quarks, links.conj() if anti else links, smearing, boost)
 
     def propagator(
-        self, mass: str, anti: bool, x0: Site, shape: str, smearing: Smearing | None, boost: Boost
+        self,
+        mass: str,
+        anti: bool,
+        x0: Site,
+        shape: str,
+        smearing: Smearing | None,
+        boost: Boost,
+        k: Momentum = AT_REST,
     ) -> np.ndarray:
-        """S(x, x0), or S(x0, x)^T for an antiquark."""
-        return self._propagator(mass, anti, x0, shape, smearing and smearing.model_dump_json(), boost)
+        """S(x, x0), or S(x0, x)^T for an antiquark. The source takes exp(i k.(x - x0))."""
+        return self._propagator(mass, anti, x0, shape, smearing and smearing.model_dump_json(), boost, k)
 
     def solve(self, mass: str, anti: bool, source: np.ndarray) -> np.ndarray:
         """D^-1, or for an antiquark D^-T."""
@@ -93,12 +101,12 @@ class Background:
         sites = links.reshape(4, -1, 3, 3)[:, self.geometry.lexicographic_index]
         return Gauge(self.geometry, np.ascontiguousarray(sites))
 
-    def _plain_links(self, gauge: Gauge) -> np.ndarray:
+    def plain_links(self, gauge: Gauge) -> np.ndarray:
         return gauge.links[:, self.geometry.even_odd_index].reshape(self.links.shape)
 
     def _fix(self, gauge: str) -> Background:
         fixed = fix(self.engine_gauge(self.links), 3 if gauge == "coulomb" else 4, 100_000, 1.5, _THETA, 10, True)
-        return Background(self.ensemble, self._plain_links(fixed))
+        return Background(self.ensemble, self.plain_links(fixed))
 
     def _smear_links(self, spec: LinkSmearing | None) -> np.ndarray:
         if spec is None:
@@ -111,7 +119,7 @@ class Background:
                 gauge = link_smearing.ape(gauge, spec.alpha, directions)
             else:
                 gauge = link_smearing.hyp(gauge, (spec.alpha1, spec.alpha2, spec.alpha3), directions)
-        return self._plain_links(gauge)
+        return self.plain_links(gauge)
 
     def _build_operator(self, mass: str, anti: bool) -> WilsonClover:
         action = self.ensemble.action(mass)
@@ -121,10 +129,10 @@ class Background:
         return WilsonClover(gauge, action.mass, action.csw, 1, self.ensemble.spatial_hopping, spatial)
 
     def _solve_from_source(
-        self, mass: str, anti: bool, x0: Site, shape: str, smearing: str | None, boost: Boost
+        self, mass: str, anti: bool, x0: Site, shape: str, smearing: str | None, boost: Boost, k: Momentum
     ) -> np.ndarray:
         t = x0[3]
-        profile = kind_file(__package__, shape).eta(x0, self.ensemble.dims)
+        profile = kind_file(__package__, shape).eta(x0, self.ensemble.dims) * waves([k], x0, self.ensemble.dims)
         source = np.multiply.outer(profile, np.eye(12, dtype=complex).reshape(3, 48))
         spec = Smearing.model_validate_json(smearing) if smearing else None
         source[[t]] = self.smear_quarks(source[[t]], [t], spec, boost, anti)

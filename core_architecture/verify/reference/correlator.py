@@ -15,6 +15,7 @@ from core_architecture.plan.gamma import G_MU, GT, ONE
 from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.language import has_index, parse_spin
 from core_architecture.plan.shape import Site
+from core_architecture.plan.walls import totals
 from core_architecture.runtime.positions import shift
 from core_architecture.verify.reference.background import Background
 from core_architecture.verify.reference.derivatives import Derivatives, source_derivatives
@@ -45,8 +46,11 @@ def sources_on(source: Placement, dims: Site, cfg: str) -> list[Site]:
 
 def shrink(m: Correlator, scale: Scale) -> dict[str, Any]:
     source = scale.source(m.source).model_copy(update={"noise": m.source.noise and few_hits(m.source.noise)})
-    ends = {"source": source, "sink": scale.sink(m.sink)}
-    return ends | {"momenta": scale.momenta(m.momenta), "times": scale.times(m.times), "line": scale.line(m.line)}
+    ends: dict[str, Any] = {"source": source, "sink": scale.sink(m.sink)}
+    for name, end in m.ends.items():
+        ends[name] = ends[name].model_copy(update={"quark_momenta": scale.quark_momenta(end.quark_momenta)})
+    momenta = scale.momenta(m.momenta) if m.sink.local else totals(ends["sink"].quark_momenta, m.sink.operators)[:1]
+    return ends | {"momenta": momenta, "times": scale.times(m.times), "line": scale.line(m.line)}
 
 
 def in_order(found: np.ndarray, leading: list[str], matrices: Matrices) -> Estimate:
@@ -65,7 +69,7 @@ def project(m: Correlator, field: Background, x0: Site, slices: list[int], paths
     found = np.zeros((len(slices), len(m.operator_pairs), len(m.spin_projectors) or 1, len(m.momenta), 2), complex)
     apart = bool(m.source.noise and m.fermionic)
     for n, (sink, source) in enumerate(m.operator_pairs):
-        for at_sink, j, closing in _polarisations(m, sink, source):
+        for at_sink, j, closing in polarisations(m, sink, source):
             flavours, amplitudes = paths(at_sink)
             for overlap in _overlaps(sink, at_sink, source, j, flavours, source_derivatives(m), apart):
                 by_site = overlap(amplitudes)
@@ -79,7 +83,7 @@ def project(m: Correlator, field: Background, x0: Site, slices: list[int], paths
     return found.reshape(len(slices), len(m.sink.operators), -1, *found.shape[2:])
 
 
-def _polarisations(m: Correlator, sink: str, source: str) -> Iterator[tuple[int, int, np.ndarray]]:
+def polarisations(m: Correlator, sink: str, source: str) -> Iterator[tuple[int, int, np.ndarray]]:
     """The i of `gi` at the sink and at the source, and each projector's M in Tr[M <O_sink O_source^dag>]."""
 
     def closing(i: int, between: np.ndarray) -> np.ndarray:

@@ -31,8 +31,16 @@ class _Noisy(Background):
         self._start, self._p, self._baryon = start, p, baryon
 
     def propagator(
-        self, mass: str, anti: bool, x0: Site, shape: str, smearing: Smearing | None, boost: Boost
+        self,
+        mass: str,
+        anti: bool,
+        x0: Site,
+        shape: str,
+        smearing: Smearing | None,
+        boost: Boost,
+        k: Momentum = AT_REST,
     ) -> np.ndarray:
+        assert k == AT_REST  # a noise wall has no quark momenta
         momenta = [AT_REST, self._p] if self._baryon else [AT_REST if anti else self._p]
         spec = smearing.model_dump_json() if smearing else None
         solved = [self._start(mass, anti, x0[3], spec, boost, p) for p in momenta]
