@@ -16,10 +16,9 @@ from core_architecture.plan.fields import LinkSmearing, Smearing, WilsonLine, pa
 from core_architecture.plan.identity import Identity, identity_of, spin_identity
 from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.plan.measurement import Axes, Distinct, one_to
-from core_architecture.plan.operators import QUARKS
 from core_architecture.plan.shape import Site
 from core_architecture.plan.static import Static
-from core_architecture.plan.twists import mass_of
+from core_architecture.plan.twists import in_order
 from core_architecture.plan.valence import Valence
 from core_architecture.plan.walls import AT_REST, Momentum
 
@@ -105,8 +104,7 @@ class Correlator(Valence):
     @property
     def quarks(self) -> list[str]:
         """A flavour that stands in a current alone could only form a loop."""
-        names = set(map(self.quark, self.flavours - self.static_flavours))
-        return sorted(names, key=lambda name: (QUARKS.index(mass_of(name)), name))
+        return in_order(map(self.quark, self.flavours - self.static_flavours))
 
     @property
     def row_labels(self) -> list[str]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from core_architecture.plan.fields import Boost, Smearing
 from core_architecture.plan.language import parse_operator
-from core_architecture.plan.operators import MASS_OF
+from core_architecture.plan.operators import MASS_OF, QUARKS
 
 Flavour = Literal["u", "d", "s", "c", "b"]
 Angle = Annotated[float, Field(ge=-64, le=64)]
@@ -30,6 +30,11 @@ def mass_of(quark: str) -> str:
 def twist_of(quark: str) -> Twist:
     angles = quark.partition(_MARK)[2]
     return tuple(json.loads(angles)) if angles else UNTWISTED
+
+
+def in_order(quarks: Iterable[str]) -> list[str]:
+    """Each once, the lighter first."""
+    return sorted(set(quarks), key=lambda quark: (QUARKS.index(mass_of(quark)), quark))
 
 
 def twisted_boost(smearing: Smearing | None, flavour: str, anti: bool, twist: Twist) -> Boost:

@@ -67,6 +67,18 @@ def test_a_twist_of_two_is_a_unit_of_momentum(line, twist, momentum):
     same(measure(f"{line}; twist {twist}"), measure(f"{line}; momentum {momentum}"))
 
 
+def test_a_twist_of_two_is_the_momentum_of_a_noise_wall():
+    line = f"two-point of pion; Z4 noise wall at t = 1; {SMEARED}"
+    same(measure(f"{line}; twist (0,0,2) on u"), measure(f"{line}; momentum (0,0,1)"))
+
+
+@pytest.mark.parametrize("line", ["quark loop of ubar gz Dz u", "quark loop of ubar gz u; line +z"])
+def test_a_twist_is_a_phase_on_the_links(line):
+    links = FIELDS[ROUGH].copy()
+    links[2] *= np.exp(0.6j * np.pi / 4)
+    same(measure(f"{line}; twist (0,0,0.6) on u"), measure(line, links=links))
+
+
 def test_a_job_has_each_distinct_quark_with_its_twist():
     plan = read_request("form factors of proton; t_seq 3; twist (0,0,0.5) on u")
     quarks = describe_job(plan, TINY, Layout())["quarks"]
@@ -128,11 +140,12 @@ def test_the_free_propagator_is_its_fourier_sum():
 
 @pytest.mark.parametrize(
     "line",
-    ["two-point of B+; static b; Dirichlet boundary", "propagator of u; z = 1; gammas 1, gx; Coulomb gauge"],
+    ["two-point of B+; static b; Dirichlet boundary", "propagator of u; z = 1; gammas 1, gx"],
 )
 def test_most_of_a_rehearsal_has_a_signal(line):
     plan = read_request(line)
-    plan, ensemble = shrink(plan, TINY.with_quarks(plan.quarks), (1, 1, 1, 1))
+    fixed = TINY.model_copy(update={"gauge_fixed": "coulomb"})
+    plan, ensemble = shrink(plan, fixed.with_quarks(plan.quarks), (1, 1, 1, 1))
     plan.check(ensemble)
     found = evaluate(plan.measurements[0], ensemble, tiny_fields(ensemble)[ROUGH], ROUGH)
     assert (abs(found) > 1e-9).mean() > 0.8

@@ -15,6 +15,7 @@ from core_architecture.plan.clauses.momenta import momenta_form, read_momenta, w
 from core_architecture.plan.clauses.noise import WALL_FORM, hits_and_dilution, volume_clauses, volume_noise
 from core_architecture.plan.clauses.spin import GAMMAS, read_gammas
 from core_architecture.plan.clauses.states import State, operator
+from core_architecture.plan.clauses.valence import TWIST, flavours_of, twists
 from core_architecture.plan.clauses.values import wholes
 from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording, setting
 from core_architecture.plan.correlator import AT_REST, Momenta, check_times
@@ -24,15 +25,15 @@ from core_architecture.plan.fields import LinkSmearing, WilsonLine, path_steps
 from core_architecture.plan.identity import Identity, identity_of, operator_identity
 from core_architecture.plan.language import parse_operator
 from core_architecture.plan.loops import check_loop, leaves_slice
-from core_architecture.plan.measurement import Axes, Distinct, Measurement, one_to
+from core_architecture.plan.measurement import Axes, Distinct, one_to
 from core_architecture.plan.noise import VolumeNoise
-from core_architecture.plan.operators import MASS_OF, QUARKS
 from core_architecture.plan.quantities.two_point import with_gammas
 from core_architecture.plan.shape import Site
-from core_architecture.plan.twists import UNTWISTED, Twist
+from core_architecture.plan.twists import in_order
+from core_architecture.plan.valence import Valence
 
 
-class QuarkLoop(Measurement):
+class QuarkLoop(Valence):
     """L(t) = sum_x exp(i q.x) <J(x, t)>, estimated with noise. Times and phases count from the origin."""
 
     kind: Literal["quark_loop"] = "quark_loop"
@@ -49,9 +50,9 @@ class QuarkLoop(Measurement):
     def has_derivative(self) -> bool:
         return any(parse_operator(text).has_derivative for text in self.currents)
 
-    def twist(self, flavour: str) -> Twist:
-        """Its quarks are the sea's, which no twist touches."""
-        return UNTWISTED
+    @property
+    def flavours(self) -> set[str]:
+        return flavours_of(self.currents)
 
     @property
     def definition(self) -> str:
@@ -95,8 +96,7 @@ class QuarkLoop(Measurement):
 
     @property
     def quarks(self) -> list[str]:
-        flavours = set().union(*(parse_operator(text).flavours for text in self.currents))
-        return sorted({MASS_OF[flavour] for flavour in flavours}, key=QUARKS.index)
+        return in_order(map(self.quark, self.flavours))
 
     @property
     def row_labels(self) -> list[str]:
@@ -140,7 +140,7 @@ def _expand(draft: Draft) -> list[Entry]:
         entry["line"] = wilson_line(draft, draft.take("line.paths"))
     elif any(parse_operator(text).displaced for text in currents):
         raise Refusal("The W needs its paths.", "Add a clause such as `lines z = 0..8`.")
-    entry |= derivative_links(draft, currents, entry.get("line"))
+    entry |= derivative_links(draft, currents, entry.get("line")) | twists(draft, flavours_of(currents))
     probed = "probes" in entry["noise"]
     axes = ["hit", "current", "q", "t", *["displacement"] * ("line" in entry), *["probe"] * probed]
     flavours = "".join(sorted(parse_operator(currents[0]).flavours, key="udscb".index))
@@ -184,6 +184,7 @@ WORDING = Wording(
         ),
         *LINES,
         DERIVATIVE_LINKS,
+        TWIST,
         SUMS,
         *COMMON,
     ],

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from core_architecture.plan.kinds.quark_loop import QuarkLoop
-from core_architecture.plan.operators import MASS_OF
 from core_architecture.plan.shape import ORIGIN, Site
 from core_architecture.verify.reference.background import Background
 from core_architecture.verify.reference.current import Insertion
@@ -25,7 +24,7 @@ class _Loop(Insertion):
         total, size = np.zeros(antiquarks.shape[:4], complex), np.zeros(antiquarks.shape[:4])
         for a, b in self.flavours:
             for left, spin, colour, right in self._hops(a, b):
-                moved = spin_times(in_dirac_basis(spin), colour @ ahead(quarks[MASS_OF[b]], right))
+                moved = spin_times(in_dirac_basis(spin), colour @ ahead(quarks[b], right))
                 terms = ahead(antiquarks, left).conj() * moved
                 total -= terms.sum(axis=(-2, -1))
                 size += np.linalg.norm(terms, axis=(-2, -1))
@@ -42,8 +41,9 @@ def estimate(m: QuarkLoop, field: Background, cfg: str, matrices: Matrices) -> E
     for n, (hit, probe) in enumerate(samples):
         for sources in _diluted(m, entries(m.noise, cfg, hit, dims) * hadamard(probe, dims)[..., None, None]):
             solutions = {mass: field.solve(mass, False, sources) for mass in m.quarks}
+            quarks = {flavour: solutions[m.quark(flavour)] for flavour in m.flavours}
             for row, loop in enumerate(loops):
-                by_site, sizes = loop.closed(sources, solutions)
+                by_site, sizes = loop.closed(sources, quarks)
                 corr[n, row] += np.einsum("qzyx,tzyx->qt", phases, by_site)
                 size[n, row] += sizes.sum(axis=(1, 2, 3))
 
