@@ -4,16 +4,21 @@ import pytest
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
-from core_architecture.plan.fingerprint import meaning
+from core_architecture.plan.fingerprint import fingerprint, meaning
 from core_architecture.plan.request import is_request, read_request, write_request
 from core_architecture.plan.request.grammar import FORMS, parse
+from core_architecture.planner.builtin import plan_request
 from tests.request.plans import KINDS, plans
-from tests.verify.golden import TASKS, golden_plan
+from tests.verify.golden import ENSEMBLE, TASKS, golden_plan
 
 
 def essence(plan):
     settings = plan.ensemble, plan.configs, plan.quarks, plan.save, plan.load
     return [(m.name, m.auxiliary, meaning(m)) for m in plan.measurements], settings
+
+
+def fingerprints(plan):
+    return [fingerprint(m, ENSEMBLE) for m in plan.measurements if not m.auxiliary]
 
 
 def assert_reads_back(plan):
@@ -39,5 +44,8 @@ def test_each_example_is_read_by_its_own_form(start):
 
 
 @pytest.mark.parametrize("name", TASKS)
-def test_the_plan_of_each_golden_task_reads_back(name):
-    assert_reads_back(golden_plan(name))
+def test_the_read_back_of_each_golden_task_is_the_plan_that_the_suites_score(name):
+    scored = plan_request(TASKS[name]["task"], lambda _: ENSEMBLE)
+    again = read_request(write_request(scored))
+    assert essence(again) == essence(scored)
+    assert fingerprints(again) == fingerprints(scored) == fingerprints(golden_plan(name))

@@ -62,6 +62,9 @@ def _meanings(text: str) -> list[State]:
 def _hadrons(name: str) -> tuple[Hadron, ...]:
     if name in _HOMONYMS:
         raise Refusal(f"`{name}` may be a baryon or a meson.", f"Write {_HOMONYMS[name]}.")
+    if re.fullmatch(r"eta ?(\^?'|[_-]?prime)?( meson)?", name, re.IGNORECASE):
+        cause = f"`{name}` needs disconnected diagrams, which are not built."
+        raise Refusal(cause, "The nearest that we have are the connected `eta_u` and `eta_s`.")
     if re.fullmatch(r"[KDB]0 ?(\^?\*|star)", name, re.IGNORECASE):
         raise Refusal(f"`{name}` may be a scalar or a vector.", f"Write `{name[0]}_0*` or `{name[0]}*0`.")
     if together := re.fullmatch("(.*) at one point", name, re.IGNORECASE):

@@ -43,14 +43,14 @@ def unreadable(piece: Piece, kinds: Iterable[str], subject: str) -> Refusal:
         return refusal
     text, starts = plain(piece.text), [*kinds, SETTING]
     owners = [wording.heads[0].examples[0] for kind, wording in WORDINGS.items() if match(text, kind)]
+    nearest = f"The nearest clause is `{_nearest(text, starts)}`."
     if owners:
-        cause = f"{piece.quoted} does not apply to {subject}."
-        mend = f"{piece.quoted} is a clause of lines such as `{owners[0]}`."
-    elif match(text, HEAD):
-        cause, mend = f"{piece.quoted} is a head.", "Start a new line for each measurement."
-    else:
-        cause, mend = f"can't read {piece.quoted}.", "A `;` stands between clauses, and docs/requests.md lists them."
-    return piece.refusal(cause, f"The nearest clause is `{_nearest(text, starts)}`. {mend}")
+        mend = f"It is a clause of lines such as `{owners[0]}`. {nearest}"
+        return piece.refusal(f"{piece.quoted} does not apply to {subject}.", mend)
+    if match(text, HEAD):
+        return piece.refusal(f"{piece.quoted} is a head.", f"Start a new line for each measurement. {nearest}")
+    mend = f"{nearest} A `;` stands between clauses, and docs/requests.md lists them."
+    return piece.refusal(f"can't read {piece.quoted}.", mend)
 
 
 def headless(piece: Piece, name: str | None) -> Refusal:
