@@ -19,6 +19,7 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     "A covariant derivative": lambda m, _: getattr(m, "has_derivative", False),
     #
     # vertices
+    "A momentum source": lambda m, _: hasattr(m, "solved_momenta"),
     #
     # actions
     "An anisotropic ensemble": lambda m, ensemble: ensemble.anisotropy,

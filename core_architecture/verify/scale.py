@@ -9,6 +9,7 @@ from core_architecture.plan.correlator import AT_REST, Momentum
 from core_architecture.plan.ends import Placement, Sink
 from core_architecture.plan.fields import GaugeFixing, Smearing, WilsonLine
 from core_architecture.plan.gluons import Flowed
+from core_architecture.plan.plane_waves import FourMomentum
 from core_architecture.plan.shape import Site
 from core_architecture.plan.walls import minus
 from core_architecture.verify import vectors
@@ -81,6 +82,11 @@ class Scale:
         if real < AT_REST:
             return minus(AT_REST, self._quark_momentum(minus(AT_REST, real)))
         return self._own("quark momenta", real, vectors.wall_momenta(self.dims))
+
+    def four_momenta(self, real: list[FourMomentum]) -> list[FourMomentum]:
+        """Two, one with a whole nt. Successive lists have opposite orders, so each component is transferred."""
+        pairs = (((*p, 2.5), (*q, -3.0)) for p, q in vectors.momentum_pairs(self.dims))
+        return list(self._own("four_momenta", tuple(real), (one for pair in pairs for one in (pair, pair[::-1]))))
 
     def t_seq(self, real: list[int]) -> list[int]:
         return list(self._own("t_seq", tuple(real), _T_SEQ))

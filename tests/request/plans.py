@@ -63,6 +63,8 @@ positions = st.one_of(
 placement = keys(shape=one("point", "wall"), positions=positions, shift_seed=seed, smearing=smearing)
 paths = some(["0", "+z", "-2z", "+3t", "+2x +3z -2x", "-y -x"]) | numbers(-3, 9).map(lambda ns: [f"{n}z" for n in ns])
 line = keys({"paths": paths}, links=links) | keys({"paths": paths, "unit": st.just(True)})
+four_momentum = st.tuples(*[st.integers(-9, 9)] * 3, one(0, -0.5, 3, 4.5))
+in_and_out = dict.fromkeys(["momenta", "outgoing"], st.lists(four_momentum, min_size=2, max_size=2))
 quark_flow = keys({"at": numbers(0, 10_000)}, step=st.floats(1e-6, 0.15), links=links)
 
 groups = one("Z2", "Z3", "Z4", "U(1)")
@@ -176,6 +178,12 @@ KINDS = {
         reduce=sums("source", "projector", "displacement"),
     ),
     "quark_loop": quark_loops(),
+    "momentum_propagator": keys({"flavour": one("u", "c"), "momenta": some(four_momentum)}, reduce=sums("p")),
+    "vertex": st.one_of(
+        keys({"currents": some(["ubar d", "sbar (1 - g5) c", "ubar Vt u"]), "momenta": some(four_momentum)}),
+        keys({"currents": one(["ubar gt W d"]), "line": line, **in_and_out}, reduce=sums("p", "displacement")),
+        keys({"currents": some(DERIVATIVES[:2]), **in_and_out}, derivative_links=links, reduce=sums("current")),
+    ),
     "plaquette": st.builds(
         lambda own, sliced: own | sliced,
         keys(planes=one("all", "spatial", "temporal"), links=links, flow=flowed),

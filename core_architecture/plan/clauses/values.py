@@ -95,6 +95,7 @@ VALUES = {
     "NUMBER": Value(_NUMBER, _number),
     "NUMBERS": _list(Value(_NUMBER, _number)),
     "VECTOR": _vector(_NUMBER, 3, _number),
+    "FOURVECTORS": _list(_vector(_NUMBER, 4, _number)),
     "MOMENTA": _list(_MOMENTUM),
     "QUARK_MOMENTA": Value(f"{_CARRIED}(?:(?:{_AND}){_CARRIED})*", str),
     "STRENGTHS": Value(r"F[ _^]?[xyzt1-4].*", str),

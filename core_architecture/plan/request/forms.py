@@ -9,6 +9,7 @@ _ATOM = re.compile(r"(?:(\w+):)?((?<=:)\([^()]*\)|[^\s()\[\]|]+)")
 _BRACKET = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _IRREGULAR = {"to": "(?:to|->)", "momentum": "moment(?:um|a)s?(?![a-z])", "matrix": "matri(?:x|ces)(?![a-z])"}
 _IRREGULAR["momenta"] = _IRREGULAR["momentum"]
+_IRREGULAR["four-momentum"] = "four[-_ ]{0,3}" + _IRREGULAR["momentum"]
 
 
 def word_pattern(word: str) -> str:

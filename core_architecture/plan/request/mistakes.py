@@ -11,15 +11,12 @@ from core_architecture.plan.request.text import plain
 
 UNBUILT_HEADS = {
     r"feynman\W*hellmann (of|from)": ("the Feynman-Hellmann method", "three-point of proton; current ...; t_seq 8"),
-    r"vert(ex|ices) of": ("a vertex function", "three-point of pion; current ...; t_seq 8"),
-    r"momentum\W*propagators? of": ("a momentum propagator", 'custom "..."; propagators light; Landau gauge'),
     r"renormali[sz]ation\W*constant": ("RI/MOM renormalisation", "vector charge of pion"),
     r"spectr(um|a) of": ("the head `spectrum`", "two-point of dbar g5 u, dbar gt g5 u; matrix"),
     r"phase\W*shifts? of": ("a phase shift", "two-point of pipi"),
 }
 _UNBUILT_CLAUSES = {
     r"distillation": ("distillation", "Gaussian smearing of width 2 with 20 steps"),
-    r"four\W*moment": ("a momentum source", "momentum (0,0,1)"),
     r"\] ?\([-+\d, ]+\)": ("a hadron with its own momentum", "two-point of (dbar g5 u)(dbar g5 u)"),
     r"^fit\b|^\d+ ?states?$|correlated fit|^without config": ("steering the analysis from a request", "analyze --help"),
     r"sloppy|all\W*mode": ("all-mode averaging", "8 random sources"),
