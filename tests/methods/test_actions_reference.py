@@ -67,6 +67,11 @@ def test_a_twist_of_two_is_a_unit_of_momentum(line, twist, momentum):
     same(measure(f"{line}; twist {twist}"), measure(f"{line}; momentum {momentum}"))
 
 
+def test_a_twist_of_two_is_a_walls_quark_momentum():
+    moving = "wall source with quark momentum (0,0,1) and antiquark momentum (0,0,0)"
+    same(measure("two-point of pion; wall source; twist (0,0,2) on u"), measure(f"two-point of pion; {moving}"))
+
+
 def test_a_twist_of_two_is_the_momentum_of_a_noise_wall():
     line = f"two-point of pion; Z4 noise wall at t = 1; {SMEARED}"
     same(measure(f"{line}; twist (0,0,2) on u"), measure(f"{line}; momentum (0,0,1)"))

@@ -46,7 +46,7 @@ def with_pair(m: ThreePoint, field: Background, x0: Site) -> np.ndarray:
     for n, t_seq in enumerate(m.t_seq):
         t = (x0[3] + t_seq) % dims[3]
         lines = Lines(m, field, x0, [t])
-        sign = field.ensemble.boundary_sign if m.fermionic and t < x0[3] else 1
+        sign = (field.ensemble.boundary_sign or 1) if m.fermionic and t < x0[3] else 1
         for c, s, o in np.ndindex(len(m.currents), len(separations), len(m.operator_pairs)):
             for by_site in _terms(m, lines, m.currents[c], separations[s], *m.operator_pairs[o]):
                 by_slice = by_site.reshape(len(by_site), dims[3], -1)

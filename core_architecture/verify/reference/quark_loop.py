@@ -84,7 +84,7 @@ def _diluted(m: QuarkLoop, eta: np.ndarray) -> Iterator[np.ndarray]:
     """The parts eta_d as the columns of quark fields, twelve at a time."""
     t, z, y, x, spin, colour = np.indices(eta.shape)
     labels = {"spin": spin, "colour": colour, "time": t, "even-odd": (x + y + z + t) % 2}
-    part: np.ndarray = t % (m.noise.interlace or 1)
+    part = np.asarray(t % (m.noise.interlace or 1))
     for name in m.noise.dilution:
         part = part * (labels[name].max() + 1) + labels[name]
     filled = np.isin(t, m.slices or range(len(eta)))
