@@ -7,9 +7,9 @@ from pydantic import AfterValidator, Field
 from core_architecture.errors import Refusal
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.identity import Identity
-from core_architecture.plan.measurement import Axes, Measurement, one_to
-from core_architecture.plan.operators import MASS_OF, QUARKS
-from core_architecture.plan.twists import UNTWISTED, Twist
+from core_architecture.plan.measurement import Axes, one_to
+from core_architecture.plan.twists import in_order
+from core_architecture.plan.valence import Valence
 
 FourMomentum = tuple[float, float, float, float]
 MATRIX_AXES: Axes = {"row": list(range(12)), "column": list(range(12))}
@@ -29,7 +29,7 @@ FourMomenta = Annotated[
 ]
 
 
-class PlaneWaves(Measurement):
+class PlaneWaves(Valence):
     momenta: FourMomenta
     """Of the incoming quark, as (nx, ny, nz, nt), with p = 2 pi n / L."""
 
@@ -44,10 +44,7 @@ class PlaneWaves(Measurement):
 
     @property
     def quarks(self) -> list[str]:
-        return sorted({MASS_OF[flavour] for flavour in self.flavours}, key=QUARKS.index)
-
-    def twist(self, flavour: str) -> Twist:
-        return UNTWISTED
+        return in_order(map(self.quark, self.flavours))
 
     @property
     def is_gauge_invariant(self) -> bool:

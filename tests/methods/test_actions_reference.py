@@ -84,6 +84,18 @@ def test_a_twist_is_a_phase_on_the_links(line):
     same(measure(f"{line}; twist (0,0,0.6) on u"), measure(line, links=links))
 
 
+@pytest.mark.parametrize("line", ["momentum propagator of u", "vertex of ubar gz Dz u", "vertex of ubar u; line +z"])
+def test_a_twist_of_two_is_a_unit_of_four_momentum(line):
+    fixed = TINY.model_copy(update={"gauge_fixed": "landau"})
+    twisted = measure(f"{line}; four-momentum (1,0,0,0.5); twist (0,0,2) on u", fixed)
+    same(twisted, measure(f"{line}; four-momentum (1,0,1,0.5)", fixed))
+
+
+def test_a_vertex_brings_a_propagator_for_each_twist():
+    plan = read_request("vertex of ubar d; four-momentum (1,0,0,0.5); twist (0,0,1) on u; with its propagators")
+    assert [m.quarks for m in plan.measurements[1:]] == [[quark] for quark in plan.measurements[0].quarks]
+
+
 def test_a_job_has_each_distinct_quark_with_its_twist():
     plan = read_request("form factors of proton; t_seq 3; twist (0,0,0.5) on u")
     quarks = describe_job(plan, TINY, Layout())["quarks"]

@@ -76,7 +76,7 @@ def test_the_rehearsal_keeps_two_pairs_that_differ_in_every_component():
         (f"vertex of ubar d; four-momenta in {P}, {OUT} and out {P}, {P}, {P}", "differ in length"),
         (f"vertex of ubar u - dbar d; {PAIR}", "different quarks"),
         (f"vertex of (ubar d)(ubar d); {PAIR}", "not a bilinear"),
-        (f"vertex of ubar d; {PAIR}; twist (0,0,1) on u", "does not apply"),
+        (f"vertex of ubar d; {PAIR}; twist (0,0,1) on u; line +z", "different twist"),
         (f"momentum propagator of u; {PAIR}", "does not apply"),
     ],
 )

@@ -61,9 +61,8 @@ def static(draft: Draft, flavours: Collection[str]) -> Entry:
     return {"static": {"flavours": chosen, "links": links_of(draft, "static.links")}} if chosen else {}
 
 
-def inherited(entry: Entry, operators: list[str]) -> Entry:
-    """The twists and static flavours of a measurement, for another that has these operators."""
-    flavours = flavours_of(operators)
+def inherited(entry: Entry, flavours: Collection[str]) -> Entry:
+    """The twists and static flavours of a measurement, for another that has these flavours."""
     found: Entry = {"twists": {name: twist for name, twist in entry.get("twists", {}).items() if name in flavours}}
     chosen = [name for name in entry.get("static", {}).get("flavours", []) if name in flavours]
     return found | ({"static": entry["static"] | {"flavours": chosen}} if chosen else {})

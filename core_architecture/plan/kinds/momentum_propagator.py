@@ -5,7 +5,7 @@ from typing import Literal
 from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.common import COMMON, SUMS, common
 from core_architecture.plan.clauses.draft import Draft
-from core_architecture.plan.clauses.valence import FLAVOUR
+from core_architecture.plan.clauses.valence import FLAVOUR, TWIST, twists
 from core_architecture.plan.clauses.values import counted, vectors
 from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording
 from core_architecture.plan.identity import Identity
@@ -46,7 +46,7 @@ def four_momenta(draft: Draft) -> list[tuple[float, ...]]:
 def _expand(draft: Draft) -> list[Entry]:
     flavour = draft.take("flavour")
     draft.take("outgoing")  # which its clause leaves unset
-    entry = {"flavour": flavour, "momenta": four_momenta(draft)}
+    entry = {"flavour": flavour, "momenta": four_momenta(draft)} | twists(draft, [flavour])
     return [common(draft, f"{flavour}_momentum_propagator", ["p"]) | entry]
 
 
@@ -58,6 +58,6 @@ FOUR_MOMENTA = Clause(
 )
 WORDING = Wording(
     [Head(f"momentum-propagators of [the] flavour:{FLAVOUR} [quark]", "momentum propagator of u", _expand)],
-    [FOUR_MOMENTA, SUMS, *COMMON],
+    [FOUR_MOMENTA, TWIST, SUMS, *COMMON],
     lambda m: f"momentum propagator of {m.flavour}",
 )

@@ -14,6 +14,7 @@ from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.lines import LINES, can_carry_line, displaced, wilson_line
 from core_architecture.plan.clauses.spin import GAMMAS, read_gammas
 from core_architecture.plan.clauses.states import State, operator
+from core_architecture.plan.clauses.valence import TWIST, flavours_of, inherited, twists
 from core_architecture.plan.clauses.values import counted, vectors
 from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording, setting
 from core_architecture.plan.ends import OperatorText
@@ -26,6 +27,7 @@ from core_architecture.plan.operators import MASS_OF
 from core_architecture.plan.plane_waves import MATRIX_AXES, FourMomenta, FourMomentum, PlaneWaves
 from core_architecture.plan.quantities.two_point import with_gammas
 from core_architecture.plan.shape import Site
+from core_architecture.plan.twists import UNTWISTED, check_links, quark_name
 
 
 class Vertex(PlaneWaves):
@@ -104,6 +106,7 @@ class Vertex(PlaneWaves):
             raise ValueError("a line with `unit: true` has no links to smear")
         for text in self.currents:
             _check_bilinear(text, self.line is not None)
+        check_links(self.currents, self.twist)
         return self
 
 
@@ -146,6 +149,7 @@ def _expand(draft: Draft) -> list[Entry]:
     elif any(parse_operator(text).displaced for text in currents):
         raise Refusal("The W needs its paths.", "Add a clause such as `lines z = 0..8`.")
     entry |= {"currents": currents} | derivative_links(draft, currents, entry.get("line"))
+    entry |= twists(draft, flavours_of(currents))
     name = "_".join(parse_operator(currents[0]).terms[0].fields)
     entry |= common(draft, f"{name}_vertex", ["current", "p", *["displacement"] * ("line" in entry)])
     return [entry, *(_legs(entry) if draft.take("legs") else [])]
@@ -153,11 +157,12 @@ def _expand(draft: Draft) -> list[Entry]:
 
 def _legs(entry: Entry) -> list[Entry]:
     """The propagators that amputate it."""
-    used = set().union(*(parse_operator(text).flavours for text in entry["currents"]))
-    by_mass = {MASS_OF[flavour]: flavour for flavour in reversed(MASS_OF) if flavour in used}
+    used = [flavour for flavour in reversed(MASS_OF) if flavour in flavours_of(entry["currents"])]
+    by_quark = {quark_name(flavour, entry["twists"].get(flavour, UNTWISTED)): flavour for flavour in used}
     momenta = list(dict.fromkeys(entry["momenta"] + (entry["outgoing"] or [])))
     shared = {"kind": "momentum_propagator", "auxiliary": True, "gauge_fixing": entry["gauge_fixing"]}
-    return [shared | {"name": f"{q}_momentum_propagator", "flavour": q, "momenta": momenta} for q in by_mass.values()]
+    legs = [{"name": f"{q}_momentum_propagator", "flavour": q, **inherited(entry, {q})} for q in by_quark.values()]
+    return [shared | leg | {"momenta": momenta} for leg in legs]
 
 
 WORDING = Wording(
@@ -180,6 +185,7 @@ WORDING = Wording(
         Clause(GAMMAS, "gammas gt, gz g5 | all 16 gammas", sets=lambda values: {"gammas": read_gammas(values)}),
         *LINES,
         DERIVATIVE_LINKS,
+        TWIST,
         Clause("with [its] [momentum] propagators", "with its propagators", sets=setting({"legs": True})),
         SUMS,
         *COMMON,

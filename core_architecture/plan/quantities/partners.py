@@ -3,7 +3,7 @@
 import numpy as np
 
 from core_architecture.plan.clauses.states import name_of
-from core_architecture.plan.clauses.valence import inherited
+from core_architecture.plan.clauses.valence import flavours_of, inherited
 from core_architecture.plan.clauses.walls import can_have
 from core_architecture.plan.clauses.wording import Entry
 from core_architecture.plan.correlator import AT_REST
@@ -45,7 +45,7 @@ def partners(entry: Entry) -> list[Entry]:
             "spin": entry.get("spin"),
             "gauge_fixing": entry["gauge_fixing"],
             "reduce": {axis: how for axis, how in entry["reduce"].items() if axis == "source"},
-            **inherited(entry, operators),
+            **inherited(entry, flavours_of(operators)),
         }
         if any(parse_operator(text).has_derivative for text in operators):
             partner["derivative_links"] = entry["derivative_links"]

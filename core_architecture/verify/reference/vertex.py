@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from core_architecture.plan.kinds.vertex import Vertex
-from core_architecture.plan.operators import MASS_OF
 from core_architecture.plan.plane_waves import FourMomentum
 from core_architecture.verify.reference.background import Background
 from core_architecture.verify.reference.current import Insertion
@@ -39,8 +38,8 @@ def _between(m: Vertex, field: Background, p: FourMomentum, out: FourMomentum, m
         insertion = Insertion(m, field, m.currents, {"current": currents, "displacement": paths}, transfer)
         total = np.zeros((12, 12), complex)
         for a, b in insertion.flavours:
-            source = insertion.apply(a, b, arriving(MASS_OF[b]), transposed=False)
-            total += project(field.solve(MASS_OF[a], False, source), out, dims)
+            source = insertion.apply(a, b, arriving(m.quark(b)), transposed=False)
+            total += project(field.solve(m.quark(a), False, source), out, dims)
         return total
 
     rows = [matrices.get(axis, np.ones((1, 1))) for axis in COSTLY_AXES]
