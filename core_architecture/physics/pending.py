@@ -15,6 +15,7 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     "A quark loop": lambda m, ensemble: hasattr(m, "noise"),
     #
     # operators
+    "The Feynman-Hellmann method": lambda m, _: hasattr(m, "insertion_times"),
     "A flow of quark fields": lambda m, _: getattr(m, "flow", None),
     "A covariant derivative": lambda m, _: getattr(m, "has_derivative", False),
     #

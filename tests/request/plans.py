@@ -166,6 +166,15 @@ def flows(draw):
     return entry | {"step": draw(st.floats(1e-9, 0.2)), "steps": draw(st.integers(max(entry.get("at", [0])), 200))}
 
 
+@st.composite
+def summed_insertions(draw):
+    ends = {"operators": draw(some(MESONS) | some(BARYONS))}
+    entry = {"source": draw(placement) | ends, "sink": draw(keys(smearing=smearing)) | ends}
+    entry |= draw(keys({"currents": some(CURRENTS)}) | keys({"currents": one(["ubar gt W u"]), "line": line}))
+    times = {"times": numbers(0, 60), "insertion_times": numbers(0, 60)}
+    return entry | draw(keys(momenta=momenta, transfers=momenta, reduce=sums("source", "current", "q", "t"), **times))
+
+
 KINDS = {
     "two_point": correlators(inserted=False),
     "three_point": correlators(inserted=True),
@@ -184,6 +193,7 @@ KINDS = {
         keys({"currents": one(["ubar gt W d"]), "line": line, **in_and_out}, reduce=sums("p", "displacement")),
         keys({"currents": some(DERIVATIVES[:2]), **in_and_out}, derivative_links=links, reduce=sums("current")),
     ),
+    "feynman_hellmann": summed_insertions(),
     "plaquette": st.builds(
         lambda own, sliced: own | sliced,
         keys(planes=one("all", "spatial", "temporal"), links=links, flow=flowed),

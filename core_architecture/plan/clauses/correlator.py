@@ -1,5 +1,6 @@
 """What the lines of two- and three-point functions share."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from core_architecture.errors import Refusal
@@ -118,8 +119,16 @@ def fits(text: str, usual: str) -> bool:
     return same_numbers and (not hidden or bool(hidden & parsed.flavours))
 
 
-def correlator(draft: Draft, source: State, sink: State, currents: list[str], needed: list[Polarisation]) -> Entry:
-    """All but its name and its momenta. `needed` are a baryon's polarisations, if the line gives none."""
+def correlator(
+    draft: Draft,
+    source: State,
+    sink: State,
+    currents: list[str],
+    needed: list[Polarisation],
+    own: Sequence[str] = ("t",),
+) -> Entry:
+    """All but its name and its momenta. `needed` are a baryon's polarisations, if the line gives none.
+    `own` are the axes of its kind that can be summed over."""
     sources, sinks, currents = list(source.operators), list(sink.operators), list(currents)
     entry: Entry = {}
     fermionic = parse_operator(sinks[0]).fermionic
@@ -151,6 +160,5 @@ def correlator(draft: Draft, source: State, sink: State, currents: list[str], ne
     optional = {"source_operator": entry["pairs"] == "matrix", "projector": fermionic, "displacement": "line" in entry}
     optional["hit"] = "noise" in entry["source"]
     optional["displacement"] |= draft.has("separations")
-    own = ["t_seq", "current", "q", "tau"] if currents else ["t"]
     axes = ["source", "sink_operator", "p", *own, *filter(optional.get, optional)]
     return common(draft, "", axes) | entry | draft.given("times") | ({"currents": currents} if currents else {})

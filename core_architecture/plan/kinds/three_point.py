@@ -174,6 +174,35 @@ def _flavours(values: Keys) -> Keys:
 
 
 _STRUCTURE = f"structure:({'|'.join(STRUCTURES)})"
+CURRENTS = [
+    Clause(
+        "currents currents:OPERATORS",
+        "currents ubar gt u, ubar gz g5 u - dbar gz g5 d, ubar Vt u",
+        lambda m: f"{counted('current', 'currents', m.currents)} {', '.join(m.currents)}",
+        _currents,
+    ),
+    Clause(
+        f"([flavour:({'|'.join(FLAVOURS)})] {_STRUCTURE} | flavour:electromagnetic) current",
+        "isovector axial current | electromagnetic current | conserved current",
+        sets=_named_current,
+    ),
+    Clause("flavours flavours:LABELS", "flavours u, d, isoscalar", sets=_flavours),
+    Clause(GAMMAS, "gammas gt, gz g5 | all 16 gammas", sets=lambda values: {"gammas": read_gammas(values)}),
+    Clause("components components:AXES", "components z, t"),
+]
+TRANSFERS = [
+    Clause(
+        momenta_form("[momentum] transfer", "q"),
+        "transfers (0,0,0), (0,0,1) | transfers with q^2 <= 2",
+        lambda m: write_momenta("transfer", "transfers", "q", m.transfers),
+        lambda values: {"transfers": read_momenta(values)},
+    ),
+    Clause(
+        "source (momentum listed:MOMENTA | at rest)",
+        "source momentum (0,0,1)",
+        sets=lambda values: {"source momenta": values.get("listed", [AT_REST])},
+    ),
+]
 WORDING = Wording(
     [
         Head(
@@ -208,32 +237,9 @@ WORDING = Wording(
         ),
     ],
     [
-        Clause(
-            "currents currents:OPERATORS",
-            "currents ubar gt u, ubar gz g5 u - dbar gz g5 d, ubar Vt u",
-            lambda m: f"{counted('current', 'currents', m.currents)} {', '.join(m.currents)}",
-            _currents,
-        ),
-        Clause(
-            f"([flavour:({'|'.join(FLAVOURS)})] {_STRUCTURE} | flavour:electromagnetic) current",
-            "isovector axial current | electromagnetic current | conserved current",
-            sets=_named_current,
-        ),
-        Clause("flavours flavours:LABELS", "flavours u, d, isoscalar", sets=_flavours),
-        Clause(GAMMAS, "gammas gt, gz g5 | all 16 gammas", sets=lambda values: {"gammas": read_gammas(values)}),
-        Clause("components components:AXES", "components z, t"),
+        *CURRENTS,
         Clause("(t_seq|t_sep) t_seq:WHOLES", "t_seq 8, 10, 12", lambda m: f"t_seq {wholes(m.t_seq)}"),
-        Clause(
-            momenta_form("[momentum] transfer", "q"),
-            "transfers (0,0,0), (0,0,1) | transfers with q^2 <= 2",
-            lambda m: write_momenta("transfer", "transfers", "q", m.transfers),
-            lambda values: {"transfers": read_momenta(values)},
-        ),
-        Clause(
-            "source (momentum listed:MOMENTA | at rest)",
-            "source momentum (0,0,1)",
-            sets=lambda values: {"source momenta": values.get("listed", [AT_REST])},
-        ),
+        *TRANSFERS,
         Clause(
             "separations separations:MOMENTA",
             "separations (0,0,0), (1,0,0)",

@@ -28,11 +28,17 @@ Vectors = list[tuple[int, ...]]
 _DISTRIBUTIONS = {"unpolarised": "vector", "helicity": "axial", "transversity": "tensor"}
 
 
-def three_point(draft: Draft) -> list[Entry]:
+def named_structure(draft: Draft) -> str | None:
+    """Such as `axial`, if the line names its current and does not write it out."""
     said = {draft.one_of(key, "structure") for key in ("currents", "gammas") if draft.has(key)}
     structure = None if said - {"structure"} else draft.take("structure")
     if not (structure or draft.has("currents", "gammas")):
-        raise Refusal("A three-point function needs a current.", "Add a clause such as `current ubar gt u`.")
+        raise Refusal("This correlator needs a current.", "Add a clause such as `current ubar gt u`.")
+    return structure
+
+
+def three_point(draft: Draft) -> list[Entry]:
+    structure = named_structure(draft)
     if not draft.has("t_seq"):
         raise Refusal("A three-point function needs its separation.", "Add a clause such as `t_seq 8`.")
     entry = _entry(draft, "3pt", structure)
@@ -62,7 +68,13 @@ def distribution(draft: Draft) -> list[Entry]:
 
 
 def _entry(draft: Draft, named: str, structure: str | None) -> Entry:
-    """`named` ends its default name."""
+    entry = with_current(draft, named, structure, ["t_seq", "current", "q", "tau"]) | quark_flow(draft)
+    entry["t_seq"] = draft.take("t_seq") or separations(draft)
+    return entry | draft.given("coherent_sinks", *["separations"] * any(map(is_four_quark, entry["currents"])))
+
+
+def with_current(draft: Draft, named: str, structure: str | None, axes: list[str]) -> Entry:
+    """All but its times. `named` ends its default name, and `axes` are those of its own that can be summed over."""
     written = _stated(draft, "currents", structure) if draft.one_of("currents", "gammas") == "currents" else None
     source, sink, name = ends(draft, written or [])
     start, end = source.operators[0], sink.operators[0]
@@ -73,12 +85,10 @@ def _entry(draft: Draft, named: str, structure: str | None) -> Entry:
     if stray and (source.hadron or sink.hadron):
         cause = f"The current `{stray[0]}` can't turn `{start}` into `{end}`, so the result is exactly zero."
         raise draft.refusal("currents", cause, "In abar G b, the source's quark b becomes the sink's quark a.")
-    entry = correlator(draft, source, sink, currents, polarisations_for(currents) if named == "charge" else needed)
+    needed = polarisations_for(currents) if named == "charge" else needed
+    entry = correlator(draft, source, sink, currents, needed, axes)
     shown = [structure] if structure and structure != "conserved" and named != "3pt" else []
-    entry |= quark_flow(draft)
-    t_seq = draft.take("t_seq") or separations(draft)
-    entry |= {"name": "_".join([name, *shown, named]), "t_seq": t_seq, "momenta": p, "transfers": q}
-    entry |= draft.given("coherent_sinks", *["separations"] * any(map(is_four_quark, currents)))
+    entry |= {"name": "_".join([name, *shown, named]), "momenta": p, "transfers": q}
     return following_the_walls(draft, entry)
 
 
@@ -110,7 +120,7 @@ def _needed(draft: Draft, named: str, structure: str | None, transfers: Vectors)
     if named == "form_factor":
         along_z = not any(q[0] or q[1] for q in transfers)  # the magnetic form factor needs a spin across q
         return [UNPOLARISED, ("difference", "+x" if along_z and not spinning else "+z")]
-    if named == "3pt" or not spinning:
+    if named in ("3pt", "fh") or not spinning:
         return []
     usual = "x" if named != "charge" and structure == "tensor" else "z"
     axes = [axis for axis in draft.values.get("components", []) if axis != "t"]

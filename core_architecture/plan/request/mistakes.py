@@ -10,7 +10,6 @@ from core_architecture.plan.request.grammar import FORMS, HEAD, SETTING, WORDING
 from core_architecture.plan.request.text import plain
 
 UNBUILT_HEADS = {
-    r"feynman\W*hellmann (of|from)": ("the Feynman-Hellmann method", "three-point of proton; current ...; t_seq 8"),
     r"renormali[sz]ation\W*constant": ("RI/MOM renormalisation", "vector charge of pion"),
     r"spectr(um|a) of": ("the head `spectrum`", "two-point of dbar g5 u, dbar gt g5 u; matrix"),
     r"phase\W*shifts? of": ("a phase shift", "two-point of pipi"),

@@ -12,6 +12,7 @@ import numpy as np
 
 from core_architecture.plan.fields import LinkSmearing, WilsonLine, path_steps
 from core_architecture.plan.gamma import G_MU, ONE
+from core_architecture.plan.kinds.feynman_hellmann import FeynmanHellmann
 from core_architecture.plan.kinds.three_point import ThreePoint
 from core_architecture.plan.language import parse_operator
 from core_architecture.plan.operators import Bilinear
@@ -106,7 +107,7 @@ class Insertion:
 class Current(Insertion):
     """Of a correlator, with weights for `q` and `tau` too."""
 
-    def __init__(self, m: ThreePoint, field: Background, x0: Site, i: int, weights: Weights) -> None:
+    def __init__(self, m: ThreePoint | FeynmanHellmann, field: Background, x0: Site, i: int, weights: Weights) -> None:
         in_space = np.tensordot(weights["q"], waves(m.transfers, x0, field.ensemble.dims), 1)
         profile = np.multiply.outer(np.roll(weights["tau"], x0[3]), in_space)
         super().__init__(m, field, m.currents, weights, profile, i)
