@@ -19,11 +19,17 @@ LINES = {
         "all: momentum (0,0,1)\ntwo-point of pion; wall source\ntwo-point of kaon"
     ),
     "pion and kaon, the kaon at momentum (0,0,1)": "two-point of pion\ntwo-point of kaon; momentum (0,0,1)",
+    "correlators of the pion, kaon and rho, at momentum (0,0,1)": (
+        "all: momentum (0,0,1)\ntwo-point of pion\ntwo-point of kaon\ntwo-point of rho"
+    ),
     # An interpolator is never a current
     "Proton axial charge, tsep = 5, C gamma4 gamma5 interpolator": "axial charge of (u C gt g5 d) u; t_seq 5",
     "pion form factor, t_seq 6, with the gt g5 interpolator": "form factor of dbar gt g5 u; t_seq 6",
     "pion decay constant using the gt g5 interpolator": "two-point of dbar gt g5 u",
     "decay constant of dbar g5 u": "decay constant of pion",
+    "proton three-point, t_seq 5, isovector gz g5, C gt g5 diquark": (
+        "three-point of (u C gt g5 d) u; current ubar gz g5 u - dbar gz g5 d; t_seq 5"
+    ),
     # A list of paths is a list
     "pion with a Wilson line, paths +z, -z, +x": "two-point of pion; lines +z, -z, +x",
     "pion, paths +z +x, +2z and -y": "two-point of pion; lines +z +x, +2z, -y",
@@ -39,6 +45,11 @@ REFUSED = {
     "Wilson flow, topological charge on time slice 1": "`topological charge; on each time slice;",
     "topological charge as a function of Euclidean time": "Euclidean time",
     "pion correlator, and save the propagators to disk": "save or load",
+    "pion with Wilson lines +z -z +x": "`paths +z, -z, +x` or `path +z -z +x`",
+    "pion form factor, t_seq 5, gt, gt g5 interpolator": "is the current's",
+    "pion form factor, t_seq 5, pion operator gt g5": "`gt g5 interpolator` or `gt g5 current`",
+    "pion correlator, retain the propagators": "save or load",
+    "pion correlator and the quark propagators": "save or load",
     "kaon 2pt, store the solves for later": "save or load",
     "pion correlator. I want the propagators too.": "save or load",
     "fix to Landau gauge and save the configuration": "save or load",

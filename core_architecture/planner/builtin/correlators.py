@@ -64,6 +64,10 @@ def three_point(topic: Topic, named: str | None) -> list[str]:
     if not topic.has("hadron", "operator") and {fact.symbol for fact in topic.facts} & {"g_a", "g_s", "g_t", "g_v"}:
         topic.facts.append(Fact("hadron", ("proton",)))
     for at, fact in enumerate(topic.facts):
+        diquarks = {matrix[0] in "cC" for matrix in fact.values} if fact.slot == "gamma" else set()
+        if not fact.end and (fact.form == "mixed" or len(diquarks) > 1):
+            cause = f"Can't tell which of `{fact.words}` is the current's."
+            raise Refusal(cause, "Write `current ubar gt u`, and `gt g5 at source and sink`.")
         if fact.form == "interpolator" and fact.slot != "operator":
             topic.facts[at] = replace(fact, end=fact.end or "both")
     given = {end: states.written(topic, "operator", end) for end in ENDS}
@@ -105,6 +109,16 @@ def _current(topic: Topic, named: str | None, ends: tuple[str, str], currents: l
         descriptions.check_currents(topic, currents)
         return [*structures, ""][0], [f"currents {', '.join(currents)}"]
     flavours, sachs, gammas = _flavours(topic, *ends), topic.gathered("sachs"), topic.gathered("gamma")
+    meson = not parse_operator(ends[0]).fermionic
+    if (
+        named
+        and meson
+        and gammas
+        and all("g5" in matrix for matrix in gammas)
+        and not topic.has("current", "structure")
+    ):
+        cause = f"`{gammas[0]}` may be the meson's matrix or the current's."
+        raise Refusal(cause, f"Write `{gammas[0]} interpolator` or `{gammas[0]} current`.")
     usual = "" if gammas else {"electric": "t", "magnetic": "xyz"}.get("".join(sachs), "")
     axes = "".join(topic.gathered("component")).replace("+", "") or usual
     if topic.accept("conserved") and (topic.has("local") or gammas or set(topic.gathered("structure")) - {"vector"}):

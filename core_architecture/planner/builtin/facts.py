@@ -36,7 +36,7 @@ class Fact:
     values: tuple[Any, ...]
     words: str = ""
     end: str | None = None  # `source`, `sink` or `both`, once it is known
-    form: str = ""  # `span` for `first to last`, `bound` for `up to last`, or `interpolator`
+    form: str = ""  # `span` (first to last), `bound` (up to), `interpolator`, or `mixed` for some of each
     lead: tuple[str, ...] = ()  # the small words before it, such as ("at",)
     depth: int = 0  # how many brackets are open
     symbol: str = ""  # of its first word

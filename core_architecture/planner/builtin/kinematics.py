@@ -31,7 +31,8 @@ def two_point_momenta(topic: Topic, several: bool) -> list[str]:
             contradict(facts[0], fact)
     momenta = _whole(topic, facts[0] if facts else None)
     moving = several and any(map(any, momenta)) and "total" not in facts[0].words.lower()
-    if moving and (len(momenta) == 2 or topic.has("all", "several", "average")):
+    one_each = len(momenta) == 2 and not (topic.has("local") and any(map(sum, zip(*momenta, strict=True))))
+    if moving and (one_each or topic.has("all", "several", "average")):
         raise Refusal("We lack hadrons with their own momenta.", "Write `total momentum (0,0,1)` if you mean that.")
     if momenta and topic.accept("orbit"):
         signs = list(itertools.product((1, -1), repeat=3))

@@ -11,7 +11,7 @@ other quark smearings: jacobi; (rms |smearing |)radius
   => Give the width w and the steps n of (1 + w^2/(4n) Laplacian)^n, such as `Gaussian smearing of width 2 with 20 steps`.
 other link smearings: hex; nhyp; fat7; over improved; cooling; cooled; hyp2
   => Ask for APE, stout or HYP links, or for the Wilson flow.
-an APE step by the old link's weight: (old|original|central) link; link smear fact
+an APE step by the old link's weight: (old|original|central) link (a |the |)weight; weight of the (old|original|central) link; link smear fact
   => In d directions, a weight f on the old link is `alpha` = 2 (d - 1) / (f + 2 (d - 1)).
 fermion flow: (fermion|fermionic|quark|adjoint) (gradient |)flow; flowed (fermion|quark)(s|); flow(ing|) the (fermion|quark)(s|)
   => Only the gauge field can flow, as in `Wilson flow to t = 1`.

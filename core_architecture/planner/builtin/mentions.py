@@ -77,7 +77,8 @@ def _with_lists(facts: list[Fact]) -> list[Fact]:
             first = joined[start - 1]
             first.values = tuple(dict.fromkeys(first.values + fact.values))
             first.words = f"{first.words} and {fact.words}"
-            first.form = first.form.removesuffix("span")
+            mixed = fact.slot != "operator" and (first.form == "interpolator") != (fact.form == "interpolator")
+            first.form = "mixed" if mixed else first.form.removesuffix("span")
             joined[start:] = [other for other in joined[start:] if other.slot != "break"]
         else:
             joined.append(fact)
@@ -91,6 +92,8 @@ def _continues(first: Fact, gap: list[Fact], fact: Fact) -> bool:
     if len(stated(gap, "kind")) > 1 or (having(gap, "kind") and fact.slot not in ("structure", "sizes", "flavour")):
         return False
     if fact.slot == "operator" and fact.form != first.form and (fact.form or joints == {"comma"} or fact.lead):
+        return False
+    if fact.slot == "gamma" and (first.values[0][0] in "cC") != (fact.values[0][0] in "cC"):  # a current, a diquark
         return False
     same_end = fact.end == first.end or (fact.slot == "operator" and not (fact.end or fact.lead or "=" in fact.words))
     return same_end and bool(joints if fact.slot in LISTS else fact.slot in _LISTS_BY_AND and joints - {"comma"})

@@ -20,11 +20,13 @@ machine: |-
   (?:(?: is| of| ?[:=])? ?\d+(?::\d\d)+| ?[:=] ?\d+\b(?! ?[a-z]))?|(?:~|\$\w+|(?<!\S)\.{1,2}|(?<!\S)/[a-z]\w+|\b(?:runs|results|data|out))/[\w./-]*[\w/]|(?<!\S)/scratch|\b[\w/-]+\.(?:h5|hdf5|npy|txt|csv|dat|json|log)\b)
 scheduling: '\b(?:split|spread|divid|distribut|chunk|break|broken|fit|keep|at most|no more than|max|up to|less than|(?:per|each|every) (?:config\w*|cfg))\w*'
 opening: '\b(?:and|but|so|then|split|spread|run|running|submit|on|in|using|with|across|over|as|to)\b'
-storing: '\b(?:sav|stor|writ|dump|keep|kept|cach|export|output|load|read|re-?us)\w*|\b(?:disk|scratch|files?)\b|(?<!\S)/[a-z]\w+/'
+storing: '\b(?:sav|stor|writ|dump|keep|kept|retain|preserv|hold|cach|export|output|load|read|re-?us)\w*|\b(?:disk|scratch|files?)\b|(?<!\S)/[a-z]\w+/'
 fields: '\b(?:props?|propagators?|perambulators?|(?:gauge|flowed|smeared|fixed) (?:fields?|links|config\w*)|(?:configs|configurations) (?:are|live|from|in|under))\b'
 handed: |-
-  \b(?:sav|stor|dump|cach|re-?us)\w* (?:(?:the|all|my|each|every) )*(?:solves?|inversions?|solutions?|links|fields?|config\w*|gauge)\b
+  \b(?:sav|stor|dump|cach|re-?us)\w* (?:(?:the|all|my|each|every) )*(?:links|fields?|config\w*|gauge)\b
+  |\b(?:sav|stor|dump|cach|re-?us|keep|retain|preserv|writ)\w* (?:(?:out|the|all|my|each|every) )*(?:solves?|inversions?|solutions?)\b
+  |\b(?:and|plus|also) (?:the|its|their) (?:quark )?(?:props|propagators) *$
   |\b(?:give|send|hand|return|want|need|get)(?: me| us)? (?:\w+ ){0,2}(?:props|propagators)\b|\b(?:props|propagators) (?:too|as well|themselves)\b
 saved: '\b(?:sav|stor|writ|dump|export)\w* (?:out )?(?:it|them)\b'
-changed: '\b(?:fix(?:ed|ing)?|flow(?:ed)?|coulomb|landau)\b'
+changed: '\b(?:fix(?:ing)?|flow)\b'
 unwanted: '\W*(?:but |and )?(?:no need to|don''t|do not) (?:save|store|keep|write)\b[\w ]*'

@@ -143,7 +143,7 @@ def _join(found: Outline, clause: Clause, new: Subject) -> bool:
         _give([new] * (not having(new.facts, "hadron")), [f for f in last.facts if f.family == "state"])
         joined = True
     elif earlier:  # `correlators of the pion and the kaon` is a list, but `pion correlator and kaon` may not be
-        joined = not heads and having(last.facts, "hadron", "operator", "kind", "vague")[0] in earlier
+        joined = not heads and having(found.listed[0].facts, "hadron", "operator", "kind", "vague")[0] in earlier
         _give([new] * joined, earlier)
     else:
         plural = any(fact.words.lower().endswith("s") for fact in heads)

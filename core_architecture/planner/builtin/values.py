@@ -73,7 +73,7 @@ def values_at(text: str, at: int, previous: str) -> list[tuple[int, str, Any]]:
     if previous in ("path", "paths") and (match := _PATHS.match(text, at)):
         found.append((match.end(), "PATH", _paths(match[0], plural=previous == "paths")))
     elif match := _PATH.match(text, at):
-        found.append((match.end(), "PATH", [match[0]]))
+        found.append((match.end(), "PATH", _paths(match[0], plural=previous.endswith("lines"))))
     if match := _DIRECTION.match(text, at):
         signs = "+-" if len(match[1] or "") > 1 else match[1] or "+"
         found.append((match.end(), "DIR", [sign + match[2] for sign in signs]))
