@@ -10,9 +10,11 @@ from core_architecture.plan.measurement import Measurement
 PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     # noise
     "A noise wall": lambda m, ensemble: getattr(m.placement, "noise", None),
+    "All-mode averaging": lambda m, ensemble: getattr(m, "sloppy", None),
     #
     # loops
     "A quark loop": lambda m, ensemble: hasattr(m, "noise"),
+    "A disconnected diagram": lambda m, ensemble: getattr(m, "disconnected", None),
     #
     # operators
     "The Feynman-Hellmann method": lambda m, _: hasattr(m, "insertion_times"),

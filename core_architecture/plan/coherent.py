@@ -22,6 +22,8 @@ def check_coherent(m: ThreePoint, ensemble: Ensemble) -> None:
         raise Refusal("In a fixed gauge, the cross terms of coherent sinks don't average away.", _LEAVE_OUT)
     if m.source.noise or not (m.source.local and m.sink.local):
         raise Refusal("Coherent sinks need point sources and sinks, for their cross terms to average away.", _LEAVE_OUT)
+    if m.sloppy:
+        raise Refusal("Coherent sinks share one solve, so a few of their sources can't be solved exactly.", _LEAVE_OUT)
     times = sorted(site[3] for site in m.source.sites(ensemble.dims))
     if len(times) < 2:
         raise Refusal("Coherent sinks need several sources.", "Add a clause such as `4 sources evenly spaced in time`.")

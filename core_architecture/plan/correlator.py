@@ -16,7 +16,9 @@ from core_architecture.plan.fields import LinkSmearing, Smearing, WilsonLine, pa
 from core_architecture.plan.identity import Identity, identity_of, spin_identity
 from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.plan.measurement import Axes, Distinct, one_to
+from core_architecture.plan.noise import VolumeNoise
 from core_architecture.plan.shape import Site
+from core_architecture.plan.sloppy import Sloppy
 from core_architecture.plan.static import Static
 from core_architecture.plan.twists import in_order
 from core_architecture.plan.valence import Valence
@@ -45,6 +47,9 @@ class Correlator(Valence):
     times: Annotated[list[NonNegativeInt], one_to(4096), Distinct] | None = None
     """The values of t or tau to keep. The default is all."""
     static: Static | None = None
+    sloppy: Sloppy | None = None
+    disconnected: VolumeNoise | None = None
+    """The noise of the loops of its disconnected diagrams, which the plan then gains. `corr` stays connected."""
 
     time_axis: ClassVar[str]
 
@@ -142,6 +147,8 @@ class Correlator(Valence):
         return super().identity() | {
             "source": self.source.identity(),
             "sink": self.sink.identity(),
+            "sloppy": identity_of(self.sloppy),
+            "disconnected": identity_of(self.disconnected),
             "pairs": self.pairs,
             "projectors": list(map(spin_identity, self.spin_projectors)),
             "spin": self.spin,
@@ -175,6 +182,7 @@ class Correlator(Valence):
     def parameters(self) -> dict[str, Any]:
         paths = [list(path_steps(path)) for path in self.line.paths] if self.line else None
         ends = self.source.parameters() | smearing_parameters("sink", self.sink.smearing)
+        ends |= self.sloppy.parameters() if self.sloppy else {}
         ends |= self.source.noise.parameters() if self.source.noise else {}
         for end, moving in self.wall_momenta.items():
             ends |= {f"{end}_momentum_{field}": list(k) for field, k in moving.items()}
@@ -183,6 +191,8 @@ class Correlator(Valence):
     def check(self, ensemble: Ensemble) -> None:
         super().check(ensemble)
         check_times("The time", self.times or [], ensemble.dims)
+        if self.sloppy:
+            self.sloppy.check(ensemble, self.quarks, len(self.source.sites(ensemble.dims)))
         if self.line:
             self.line.check(self.gauge_fixing.gauge if self.gauge_fixing else ensemble.gauge_fixed)
         if self.source.quark_momenta or self.sink.quark_momenta:
@@ -269,6 +279,16 @@ class Correlator(Valence):
         for ends, *others in itertools.product(self.operator_pairs, self.spin_projectors or ["1"], currents or ["1"]):
             if sum(map(has_index, [*ends, *others])) == 1:
                 raise ValueError("`gi` stands once only, so its i has no partner; choose gx, gy or gz")
+        return self
+
+    def companions(self) -> list[dict[str, Any]]:
+        if self.disconnected:
+            raise ValueError("disconnected diagrams are built for two- and three-point functions only")
+        return []
+
+    @model_validator(mode="after")
+    def _check_companions(self) -> Correlator:
+        self.companions()
         return self
 
 

@@ -26,4 +26,6 @@ def _digest(identity: Identity, m: Measurement, ensemble: Ensemble) -> str:
         identity.get("source", {}).pop(key, None)
     identity["reduce"].pop("hit", None)
     (identity.get("source", identity).get("noise") or {}).pop("hits", None)
+    (identity.get("sloppy") or {}).pop("draw", None)
+    identity.pop("disconnected", None)
     return digest([pruned(identity), ensemble.identity(m.quarks)])

@@ -92,7 +92,8 @@ def _describe(m: Measurement, ensemble: Ensemble, custom_code: str) -> dict[str,
 
 def _samples(entry: dict[str, Any]) -> list[Any]:
     """What says which samples there are, beside the positions. No fingerprint holds it."""
-    return [entry["axes"]["hit"]] if "hit" in entry["axes"] else []
+    found = entry["axes"].get("hit"), entry.get("exact_sources"), entry.get("exact_seed")
+    return list(found) if any(found) else []
 
 
 def _as_json(label: Any) -> Any:

@@ -77,6 +77,10 @@ class Measurement(Model):
         a key that is added later must be None wherever it means what was meant before."""
         return {"kind": self.kind, "gauge_fixing": identity_of(self.gauge_fixing), "reduce": dict(self.reduce)}
 
+    def companions(self) -> list[dict[str, Any]]:
+        """The measurements that a plan must hold beside it, as plan.yaml has them."""
+        return []
+
     def corrections(self, ensemble: Ensemble) -> Identity:
         """Each fault of an earlier release that touched its numbers. They join its fingerprint, so that it is
         measured again."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import Field, field_validator, model_validator
 
 from core_architecture.errors import concerning
+from core_architecture.plan.companions import with_companions
 from core_architecture.plan.documents import Model, read_yaml, validate
 from core_architecture.plan.ensemble import Ensemble, Quarks
 from core_architecture.plan.registry import AnyMeasurement
@@ -46,7 +47,10 @@ class Plan(Model):
         name, count = Counter(measurement.name for measurement in measurements).most_common(1)[0]
         if count > 1:
             raise ValueError(f"two measurements are named `{name}`")
-        return measurements
+        complete = with_companions(measurements)
+        if len(complete) > 256:
+            raise ValueError("with those that its disconnected diagrams need, it has more than 256 measurements")
+        return complete
 
     @model_validator(mode="after")
     def _saved_or_loaded(self) -> Plan:

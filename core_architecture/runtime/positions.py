@@ -20,3 +20,11 @@ def positions_on(entry: dict[str, Any], cfg: str, dims: Sequence[int]) -> list[S
         offset = (0, 0, 0, offset[3])
     sites = entry["positions"]
     return [tuple((x + dx) % size for x, dx, size in zip(site, offset, dims, strict=True)) for site in sites] or [()]
+
+
+def exact_sources(count: int, seed: int | None, cfg: str, sources: int) -> list[int]:
+    """The places in a list of sources of those that all-mode averaging solves exactly. With no seed, the first."""
+    if seed is None:
+        return list(range(count))
+    drawn = sorted(range(sources), key=lambda n: hashlib.sha256(f"exact {seed} {cfg} {n}".encode()).digest())
+    return sorted(drawn[:count])

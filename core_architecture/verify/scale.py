@@ -21,6 +21,7 @@ _THETA = 1e-22  # links then lie within 1e-11 of the maximum, by any algorithm
 # From the first source, 1 is the last slice before the time boundary and 2 the first behind it. 4 has no sign.
 _T_SEQ = [[late, 1] for late in (2, 3, 5, 6, 7)] + [[1, late] for late in (3, 5, 6, 7)]
 _TIMES = [[late, 1, 2] for late in (5, 3, 6, 7)] + [[2, late, 1] for late in (5, 3, 6, 7)]
+_THIRD_TIME = 3
 _STRETCHES = range(16)
 
 
@@ -32,6 +33,7 @@ class Scale:
 
     def __init__(self, real: Site, dims: Site, dirichlet: bool = False) -> None:
         self.real, self.dims, self._dirichlet = real, dims, dirichlet
+        self.most_sites = 2
         self._given: dict[str, dict[Hashable, Any]] = defaultdict(dict)
 
     def source(self, real: Placement) -> Placement:
@@ -48,11 +50,11 @@ class Scale:
         return real.model_copy(update={"smearing": self.smearing(real.smearing)})
 
     def sites(self, real: list[Site], shift_seed: int | None = None) -> list[Site]:
-        """One or two, as they lie after any shift."""
+        """As they lie after any shift."""
         pair = self._own("sites", (*real, shift_seed), vectors.source_pairs(self.dims))
         if self._dirichlet:  # early, so that lines have room before the boundary cuts them
             return [(x, y, z, 1) for x, y, z, _ in pair[: len(real)]]
-        return list(pair[: len(real)])
+        return [*pair, (*pair[0][:3], _THIRD_TIME)][: min(len(real), self.most_sites)]
 
     def momenta(self, real: list[Momentum]) -> list[Momentum]:
         if real == [AT_REST]:
@@ -93,6 +95,10 @@ class Scale:
 
     def times(self, real: list[int] | None) -> list[int] | None:
         return real and list(self._own("times", tuple(real), _TIMES))
+
+    def mark(self, tolerance: float) -> float:
+        """The factor that stands for a loose solve's error."""
+        return self._own("mark", tolerance, (1 + 0.2 / n for n in itertools.count(1)))
 
     def interlace(self, real: int | None) -> int | None:
         """3 parts the slices unevenly, and so unlike any blocks."""

@@ -32,6 +32,8 @@ def shrink(plan: Plan, ensemble: Ensemble, grid: Sequence[int]) -> tuple[Plan, E
 
 def rescale(plan: Plan, ensemble: Ensemble, scale: Scale) -> tuple[Plan, Ensemble]:
     used = {mass_of(quark) for m in plan.measurements for quark in m.quarks}
+    if any(m.parameters().get("exact_sources", 0) > 1 for m in plan.measurements):
+        scale.most_sites = 3  # or a sum over the exact sources could stand for their mean
     tiny = Ensemble(
         name="rehearsal",
         dims=scale.dims,

@@ -8,7 +8,7 @@ from core_architecture.plan.fingerprint import fingerprint, meaning
 from core_architecture.plan.job import Layout, describe_job
 from core_architecture.plan.request import read_request
 from core_architecture.runtime.gauge import read_gauge
-from core_architecture.verify.field import ROUGH, tiny_fields
+from core_architecture.verify.field import ROTATED, ROUGH, tiny_fields
 from core_architecture.verify.reference import evaluate, one_end, quark_loop
 from core_architecture.verify.shrink import shrink
 from tests.methods.golden import TASKS, answer_of, ensemble_of
@@ -69,6 +69,15 @@ def test_a_complete_set_of_probing_vectors_gives_the_exact_trace():
     np.testing.assert_allclose(one[0, 0], one[0, 0, 0], atol=1e-10)
 
 
+def test_a_flowed_loop_with_derivatives_is_gauge_invariant_once_the_noise_drops_out():
+    line = "quark loop of ubar gx Dt u, ubar u; diluted in spin, colour; 16 probing vectors; transfer (0,0,1)"
+    m = first(f"{line}; quark flow times 0, 0.1 in steps of 0.1")
+    ensemble = SMALL.model_copy(update={"dims": (2, 2, 2, 2)})
+    rough, rotated = (evaluate(m, ensemble, tiny_fields(ensemble)[cfg], cfg) for cfg in (ROUGH, ROTATED))
+    np.testing.assert_allclose(rough, rotated, atol=1e-10)
+    np.testing.assert_allclose(rough[..., 0, :], evaluate(first(line), ensemble, tiny_fields(ensemble)[ROUGH], "1"))
+
+
 @pytest.mark.parametrize(("vectors", "distance"), [(2, 2), (32, 4), (512, 8)])
 def test_probing_leaves_no_neighbour_nearer_than_its_distance(vectors, distance):
     mean = np.mean([quark_loop.hadamard(probe, (8, 8, 8, 8)) for probe in range(vectors)], axis=0)
@@ -119,6 +128,9 @@ def test_spellings_of_a_noise_wall(spelling):
         ("two-point of pion; Z2 noise wall; point source", "contradicts"),
         ("two-point of pion; 2 hits", "does not apply"),
         ("two-point of pion; Z2 noise wall; 5000 hits", "4096"),
+        ("two-point of dbar Dz u; Z2 noise wall", "derivative"),
+        ("three-point of pion; current (ubar u)(dbar d); t_seq 3; wall sink; Z2 noise wall", "noise"),
+        ("quark loop of sbar s; noise on time slice 1; quark flow time 0.1", "needs volume noise"),
         ("quark loop of dbar g5 u", "changes a flavour"),
         ("quark loop of ubar u - dbar d", "cancel exactly"),
         ("quark loop of sbar gi s", "no partner"),

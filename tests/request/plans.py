@@ -136,12 +136,19 @@ def correlators(draw, inserted):
         entry |= draw(keys(coherent_sinks=st.booleans()))
     if inserted and not local and family is not BARYONS and plain and draw(st.booleans()):
         entry |= draw(keys({"currents": some(FOUR_QUARK)}, separations=momenta))
+    exact = {"tolerance": st.floats(1e-15, 0.1), "exact": st.integers(1, 9)}
+    entry |= draw(keys(sloppy=keys(exact, seed=seed) | keys(exact | {"choice": one("first")})))
+    if family is BARYONS and entry.get("currents") in ([CURRENTS[0]], CURRENTS[:2], [CURRENTS[1]]):
+        entry |= draw(keys(disconnected=volume_noise))
     return entry | draw(keys(reduce=sums(*axes)))
 
 
 @st.composite
 def quark_loops(draw):
     entry = draw(keys({"noise": volume_noise}, slices=numbers(0, 30), transfers=momenta, line=line))
+    flowing = not {"slices", "line"} & entry.keys() and draw(st.booleans())
+    if flowing:
+        return entry | {"currents": ["ubar gx Dt u", "sbar s"], "flow": draw(quark_flow)}
     currents = ["ubar gt W u", "ubar W u - sbar W s"] if "line" in entry else [*CURRENTS[:2], "cbar c", "sbar Vx s"]
     axes = [
         "hit",

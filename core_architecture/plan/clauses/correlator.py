@@ -7,10 +7,12 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.clauses import states
 from core_architecture.plan.clauses.common import COMMON, SUMMED, SUMS, common, reduction
 from core_architecture.plan.clauses.derivatives import DERIVATIVE_LINKS, derivative_links
+from core_architecture.plan.clauses.disconnected import DISCONNECTED, disconnected
 from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.lines import LINES, can_carry_line, displaced, wilson_line
 from core_architecture.plan.clauses.momenta import MOMENTA
 from core_architecture.plan.clauses.noise import NOISE_WALL, wall_noise
+from core_architecture.plan.clauses.sloppy import SLOPPY, sloppy
 from core_architecture.plan.clauses.smearing import ENDS, SMEARING, fields_of, smearing
 from core_architecture.plan.clauses.source import SINK, SOURCE, placement
 from core_architecture.plan.clauses.spin import SPIN, Polarisation, polarise, projectors
@@ -66,6 +68,8 @@ def correlator_clauses(time: str) -> list[Clause]:
         *MOMENTA,
         *SOURCE,
         *NOISE_WALL,
+        *SLOPPY,
+        *DISCONNECTED,
         SINK,
         QUARK_MOMENTA,
         *SMEARING,
@@ -158,6 +162,7 @@ def correlator(
     entry |= twists(draft, flavours) | static(draft, flavours)
 
     optional = {"source_operator": entry["pairs"] == "matrix", "projector": fermionic, "displacement": "line" in entry}
+    entry |= sloppy(draft) | disconnected(draft, sources, sinks, currents)
     optional["hit"] = "noise" in entry["source"]
     optional["displacement"] |= draft.has("separations")
     axes = ["source", "sink_operator", "p", *own, *filter(optional.get, optional)]

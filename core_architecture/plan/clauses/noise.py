@@ -22,28 +22,28 @@ def _wall(values: Keys) -> Keys:
     return {"source.shape": "wall", "source.noise": _kernel(values), **places}
 
 
-def _dilution(values: Keys) -> Keys:
+def _dilution(values: Keys) -> Entry:
     parts = [re.sub("even.*", "even-odd", part.lower().replace("color", "colour")) for part in values["parts"]]
     strides = [int(re.sub(r"\D", "", part)) for part in parts if "interlace" in part]
     if len(strides) > 1:
         raise Refusal("It gives two time interlaces.", "Keep one.")
     named = {"dilution": [part for part in parts if "interlace" not in part]}
-    return {"dilution": named | ({"interlace": strides[0]} if strides else {})}
+    return named | ({"interlace": strides[0]} if strides else {})
 
 
 def _write_dilution(noise: Noise) -> str:
     interlace = getattr(noise, "interlace", None)
     parts = [*noise.dilution, *([f"time interlace {interlace}"] if interlace else [])]
-    return f"diluted in {', '.join(parts)}" if parts else "no dilution"
+    return f"diluted in {', '.join(parts)}" if parts else "undiluted"
 
 
 def write_noise(noise: Noise, words: str) -> str:
     return f"{noise.group} {words} with seed {noise.seed}"
 
 
-def hits_and_dilution(noise_of: Callable[[Any], Noise | None], prefix: str = "") -> list[Clause]:
-    """With the prefix `loop`, they are for the loops of a line that may have a noise wall too."""
-    start, key = f"{prefix} ".lstrip(), f"{prefix}.".lstrip(".")
+def hits_and_dilution(noise_of: Callable[[Any], Noise | None], of_loops: bool = False) -> list[Clause]:
+    """A correlator may have a noise wall too, so it has clauses that name its loops."""
+    start, loops, key = ("loop ", "loops ", "loop.") if of_loops else ("", "", "")
 
     def written(write: Callable[[Noise], str]) -> Callable[[Any], str | None]:
         return lambda m: write(noise) if (noise := noise_of(m)) else None
@@ -56,12 +56,12 @@ def hits_and_dilution(noise_of: Callable[[Any], Noise | None], prefix: str = "")
             lambda values: {f"{key}hits": values["hits"]},
         ),
         Clause(
-            f"{start}diluted in parts:DILUTIONS",
-            f"{start}diluted in spin",
-            written(lambda noise: start + _write_dilution(noise)),
-            lambda values: {f"{key}dilution": _dilution(values)["dilution"]},
+            f"{loops}diluted in parts:DILUTIONS",
+            f"{loops}diluted in spin",
+            written(lambda noise: loops + _write_dilution(noise)),
+            lambda values: {f"{key}dilution": _dilution(values)},
         ),
-        Clause(f"{start}(no dilution|undiluted)", f"{start}no dilution", sets=setting({f"{key}dilution": {}})),
+        Clause(f"{loops}(no dilution|undiluted)", f"{loops}undiluted", sets=setting({f"{key}dilution": {}})),
     ]
 
 

@@ -13,6 +13,7 @@ from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.lines import LINES, can_carry_line, displaced, wilson_line
 from core_architecture.plan.clauses.momenta import momenta_form, read_momenta, write_momenta
 from core_architecture.plan.clauses.noise import WALL_FORM, hits_and_dilution, volume_clauses, volume_noise
+from core_architecture.plan.clauses.quark_flow import QUARK_FLOW, quark_flow
 from core_architecture.plan.clauses.spin import GAMMAS, read_gammas
 from core_architecture.plan.clauses.states import State, operator
 from core_architecture.plan.clauses.valence import TWIST, flavours_of, twists
@@ -28,6 +29,7 @@ from core_architecture.plan.loops import check_loop, leaves_slice
 from core_architecture.plan.measurement import Axes, Distinct, one_to
 from core_architecture.plan.noise import VolumeNoise
 from core_architecture.plan.quantities.two_point import with_gammas
+from core_architecture.plan.quark_flow import QuarkFlow
 from core_architecture.plan.shape import Site
 from core_architecture.plan.twists import in_order
 from core_architecture.plan.valence import Valence
@@ -45,6 +47,8 @@ class QuarkLoop(Valence):
     transfers: Momenta = [AT_REST]
     line: WilsonLine | None = None
     derivative_links: LinkSmearing | None = None
+    flow: QuarkFlow | None = None
+    """Of the noise and the solution alike."""
 
     @property
     def has_derivative(self) -> bool:
@@ -71,6 +75,7 @@ class QuarkLoop(Valence):
             "currents": list(map(operator_identity, self.currents)),
             "noise": self.noise.identity(),
             "slices": self.slices,
+            "flow": identity_of(self.flow),
             "transfers": self.transfers,
             "line": identity_of(self.line),
             "derivative_links": identity_of(self.derivative_links),
@@ -83,6 +88,7 @@ class QuarkLoop(Valence):
             "current": self.currents,
             "q": self.transfers,
             **({"displacement": self.line.paths} if self.line else {}),
+            **(self.flow.axes() if self.flow else {}),
             "t": list(range(dims[3])),
         }
 
@@ -92,7 +98,8 @@ class QuarkLoop(Valence):
 
     def parameters(self) -> dict[str, Any]:
         paths = [list(path_steps(path)) for path in self.line.paths] if self.line else None
-        return self.noise.parameters() | {"times": self.slices, "paths": paths}
+        flow = self.flow.parameters() if self.flow else {}
+        return self.noise.parameters() | flow | {"times": self.slices, "paths": paths}
 
     @property
     def quarks(self) -> list[str]:
@@ -111,6 +118,8 @@ class QuarkLoop(Valence):
         super().check(ensemble)
         check_times("The time slice", self.slices or [], ensemble.dims)
         self.noise.check(ensemble.dims)
+        if self.flow:
+            self.flow.check(ensemble)
         if self.line:
             self.line.check(self.gauge_fixing.gauge if self.gauge_fixing else ensemble.gauge_fixed)
 
@@ -118,6 +127,10 @@ class QuarkLoop(Valence):
     def _check_currents(self) -> QuarkLoop:
         if self.derivative_links and not self.has_derivative:
             raise ValueError("`derivative_links` need a derivative, such as Dz")
+        if self.flow and self.slices:
+            raise ValueError("the flow spreads the quark fields over time, so it needs volume noise")
+        if self.flow:
+            self.flow.check_operators(self.currents, self.line, self.derivative_links)
         for text in self.currents:
             check_loop(text, self.line is not None)
             if self.slices and leaves_slice(text):
@@ -141,6 +154,7 @@ def _expand(draft: Draft) -> list[Entry]:
     elif any(parse_operator(text).displaced for text in currents):
         raise Refusal("The W needs its paths.", "Add a clause such as `lines z = 0..8`.")
     entry |= derivative_links(draft, currents, entry.get("line")) | twists(draft, flavours_of(currents))
+    entry |= quark_flow(draft)
     probed = "probes" in entry["noise"]
     axes = ["hit", "current", "q", "t", *["displacement"] * ("line" in entry), *["probe"] * probed]
     flavours = "".join(sorted(parse_operator(currents[0]).flavours, key="udscb".index))
@@ -185,6 +199,7 @@ WORDING = Wording(
         *LINES,
         DERIVATIVE_LINKS,
         TWIST,
+        *QUARK_FLOW,
         SUMS,
         *COMMON,
     ],

@@ -26,6 +26,7 @@ from core_architecture.plan.clauses.wording import Clause, Head, Wording, settin
 from core_architecture.plan.coherent import check_coherent
 from core_architecture.plan.correlator import AT_REST, Correlator, Momenta, check_times
 from core_architecture.plan.dirichlet import check_reach
+from core_architecture.plan.disconnected import inserted_loops
 from core_architecture.plan.ends import OperatorText
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.four_quark import check_four_quark, is_four_quark
@@ -104,6 +105,9 @@ class ThreePoint(Correlator):
     def parameters(self) -> dict[str, Any]:
         flow = self.flow.parameters() if self.flow else {}
         return super().parameters() | flow | ({"coherent_sinks": True} if self.coherent_sinks else {})
+
+    def companions(self) -> list[dict[str, Any]]:
+        return inserted_loops(self, set(Correlator.model_fields)) if self.disconnected else []
 
     def axes(self, dims: Site) -> Axes:
         return {

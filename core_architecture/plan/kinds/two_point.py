@@ -1,6 +1,6 @@
 """C(t) = sum_x exp(-i p.(x - x0)) <O_sink(x, t) O_source^dag(x0)>"""
 
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from core_architecture.plan.clauses.correlator import (
     BETWEEN,
@@ -16,6 +16,7 @@ from core_architecture.plan.clauses.spin import GAMMAS, read_gammas
 from core_architecture.plan.clauses.states import operator
 from core_architecture.plan.clauses.wording import Clause, Head, Wording
 from core_architecture.plan.correlator import Correlator
+from core_architecture.plan.disconnected import singlet_loops
 from core_architecture.plan.measurement import Axes
 from core_architecture.plan.quantities import two_point as quantities
 from core_architecture.plan.shape import Site
@@ -33,6 +34,9 @@ class TwoPoint(Correlator):
         if not self.sink.local:
             return f"C(t) = {self.bracket('t')}"
         return f"C(t) = sum_x exp(-i p.(x - x0)) {self.bracket('x, t')}"
+
+    def companions(self) -> list[dict[str, Any]]:
+        return singlet_loops(self) if self.disconnected else []
 
     def axes(self, dims: Site) -> Axes:
         return {

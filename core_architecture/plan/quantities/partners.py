@@ -49,6 +49,8 @@ def partners(entry: Entry) -> list[Entry]:
         }
         if any(parse_operator(text).has_derivative for text in operators):
             partner["derivative_links"] = entry["derivative_links"]
+        if fits and entry.get("sloppy"):
+            partner["sloppy"] = entry["sloppy"]
         if noisy and SHAPES[start["shape"]].local:
             partner["source"] |= noisy
             partner["reduce"] |= {axis: how for axis, how in entry["reduce"].items() if axis == "hit"}

@@ -9,6 +9,7 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.draft import Draft, Piece
 from core_architecture.plan.clauses.saving import folders
 from core_architecture.plan.clauses.settings import quarks
+from core_architecture.plan.companions import with_companions
 from core_architecture.plan.documents import suggest
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.model import Plan
@@ -78,7 +79,7 @@ class _Reading:
             if piece not in honoured:
                 raise _idle(piece, self.statements, subject)
         self.made = named(made)
-        measurements = [one.measurement for one in self.made]
+        measurements = with_companions([one.measurement for one in self.made])
         used = list(dict.fromkeys(mass_of(quark) for m in measurements for quark in m.quarks))
         entry = {"request": self.text, "measurements": measurements, **settings.given("ensemble", "configs")}
         return validated(Plan, entry | folders(settings) | {"quarks": quarks(settings, used)}, settings)

@@ -17,6 +17,7 @@ from core_architecture.plan.measurement import Measurement
 from core_architecture.verify.reference.background import background
 from core_architecture.verify.reference.folding import Estimate, axis_matrices
 from core_architecture.verify.reference.one_end import from_noise
+from core_architecture.verify.reference.sloppy import Part, all_modes
 
 
 def evaluate(m: Measurement, ensemble: Ensemble, links: np.ndarray, cfg: str) -> np.ndarray:
@@ -42,14 +43,21 @@ def _one_thread() -> Iterator[None]:
 
 @_one_thread()
 def estimate(
-    m: Measurement, ensemble: Ensemble, links: np.ndarray, cfg: str, weights: Mapping[str, np.ndarray]
+    m: Measurement,
+    ensemble: Ensemble,
+    links: np.ndarray,
+    cfg: str,
+    weights: Mapping[str, np.ndarray],
+    part: Part = "corr",
 ) -> Estimate:
-    """Each stored axis that has weights is summed with them to length one."""
+    """Each stored axis that has weights is summed with them to length one. All-mode averaging has other parts."""
     field = background(ensemble, links)
     if m.gauge_fixing:
         field = field.in_gauge(m.gauge_fixing.gauge)
     matrices = axis_matrices(m, ensemble.dims, weights)
     estimator = kind_file(__name__, m.kind).estimate
+    if getattr(m, "sloppy", None):
+        estimator = partial(all_modes, estimator, part)
     if getattr(m.placement, "noise", None):
         estimator = partial(from_noise, estimator)
     found = estimator(m, field, cfg, matrices)

@@ -17,6 +17,7 @@ from core_architecture.plan.language import has_index, parse_spin
 from core_architecture.plan.shape import Site
 from core_architecture.plan.walls import totals
 from core_architecture.runtime.positions import shift
+from core_architecture.verify.marks import marked
 from core_architecture.verify.reference.background import Background
 from core_architecture.verify.reference.derivatives import Derivatives, source_derivatives
 from core_architecture.verify.reference.determinants import Amplitudes, Overlap, overlaps, sectors
@@ -50,6 +51,8 @@ def shrink(m: Correlator, scale: Scale) -> dict[str, Any]:
     for name, end in m.ends.items():
         ends[name] = ends[name].model_copy(update={"quark_momenta": scale.quark_momenta(end.quark_momenta)})
     momenta = scale.momenta(m.momenta) if m.sink.local else totals(ends["sink"].quark_momenta, m.sink.operators)[:1]
+    ends["sloppy"] = m.sloppy and marked(m.sloppy, len(source.sites(scale.dims)), scale)
+    ends["disconnected"] = None  # its loops are measurements of their own, and are scaled as such
     return ends | {"momenta": momenta, "times": scale.times(m.times), "line": scale.line(m.line)}
 
 

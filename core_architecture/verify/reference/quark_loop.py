@@ -8,24 +8,29 @@ import numpy as np
 
 from core_architecture.plan.kinds.quark_loop import QuarkLoop
 from core_architecture.plan.shape import ORIGIN, Site
+from core_architecture.plan.twists import twist_of
 from core_architecture.verify.reference.background import Background
 from core_architecture.verify.reference.current import Insertion
 from core_architecture.verify.reference.folding import Estimate, Matrices
 from core_architecture.verify.reference.lattice import TO_DIRAC, ahead, in_dirac_basis, spin_times, waves
 from core_architecture.verify.reference.noise import entries, few_hits
+from core_architecture.verify.reference.quark_flow import along_flow, shrink_flow
 from core_architecture.verify.scale import Scale
+
+Fields = dict[str, np.ndarray]  # by flavour
 
 _PROBES = 4  # in the rehearsal: the fewest with more than one bit of the colouring
 
 
 class _Loop(Insertion):
-    def closed(self, antiquarks: np.ndarray, quarks: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    def closed(self, antiquarks: Fields, quarks: Fields) -> tuple[np.ndarray, np.ndarray]:
         """- eta^dag G S eta on each site, and the size of its terms."""
-        total, size = np.zeros(antiquarks.shape[:4], complex), np.zeros(antiquarks.shape[:4])
+        sites = self._field.ensemble.dims[::-1]
+        total, size = np.zeros(sites, complex), np.zeros(sites)
         for a, b in self.flavours:
             for left, spin, colour, right in self._hops(a, b):
                 moved = spin_times(in_dirac_basis(spin), colour @ ahead(quarks[b], right))
-                terms = ahead(antiquarks, left).conj() * moved
+                terms = ahead(antiquarks[a], left).conj() * moved
                 total -= terms.sum(axis=(-2, -1))
                 size += np.linalg.norm(terms, axis=(-2, -1))
         return total, size
@@ -33,32 +38,20 @@ class _Loop(Insertion):
 
 def estimate(m: QuarkLoop, field: Background, cfg: str, matrices: Matrices) -> Estimate:
     dims = field.ensemble.dims
-    phases = waves(m.transfers, ORIGIN, dims)
-    loops = list(_loops(m, field))
-    samples = list(itertools.product(range(m.noise.hits), range(m.noise.probes or 1)))
-    corr = np.zeros((len(samples), len(loops), len(phases), dims[3]), complex)
-    size = np.zeros(corr.shape)
-    for n, (hit, probe) in enumerate(samples):
-        for sources in _diluted(m, entries(m.noise, cfg, hit, dims) * hadamard(probe, dims)[..., None, None]):
-            solutions = {mass: field.solve(mass, False, sources) for mass in m.quarks}
-            quarks = {flavour: solutions[m.quark(flavour)] for flavour in m.flavours}
-            for row, loop in enumerate(loops):
-                by_site, sizes = loop.closed(sources, quarks)
-                corr[n, row] += np.einsum("qzyx,tzyx->qt", phases, by_site)
-                size[n, row] += sizes.sum(axis=(1, 2, 3))
-
-    def in_order(found: np.ndarray) -> np.ndarray:
-        by_path = found.reshape(len(samples), len(m.currents), -1, *found.shape[2:])
-        return by_path.swapaxes(2, 3).reshape([matrix.shape[1] for matrix in matrices.values()])
-
-    return Estimate(in_order(corr), in_order(size)).folded(list(matrices.values()))
+    found = []
+    for hit, probe in itertools.product(range(m.noise.hits), range(m.noise.probes or 1)):
+        eta = entries(m.noise, cfg, hit, dims) * hadamard(probe, dims)[..., None, None]
+        found.append(np.sum([_from_parts(m, field, sources) for sources in _diluted(m, eta)], axis=0))
+    shape = [matrix.shape[1] for matrix in matrices.values()]
+    corr, size = np.einsum("nfcpxqt->xncqpft", found).reshape(2, *shape)
+    return Estimate(corr, size.real).folded(list(matrices.values()))
 
 
 def shrink(m: QuarkLoop, scale: Scale) -> dict[str, Any]:
     probes = m.noise.probes and min(m.noise.probes, _PROBES)
     noise = few_hits(m.noise).model_copy(update={"probes": probes, "interlace": scale.interlace(m.noise.interlace)})
     places = {"slices": scale.times(m.slices), "transfers": scale.transfers(m.transfers), "line": scale.line(m.line)}
-    return places | {"noise": noise}
+    return places | {"noise": noise, "flow": shrink_flow(m.flow, scale)}
 
 
 def hadamard(probe: int, dims: Site) -> np.ndarray:
@@ -73,11 +66,33 @@ def hadamard(probe: int, dims: Site) -> np.ndarray:
     return (-1) ** turns
 
 
-def _loops(m: QuarkLoop, field: Background) -> Iterator[_Loop]:
-    """For each current and each of its paths."""
-    everywhere = np.ones(field.ensemble.dims[::-1])
-    for current, path in itertools.product(np.eye(len(m.currents)), np.eye(len(m.line.paths) if m.line else 1)):
-        yield _Loop(m, field, m.currents, {"current": current, "displacement": path}, everywhere)
+def _from_parts(m: QuarkLoop, field: Background, sources: np.ndarray) -> np.ndarray:
+    """[flow time, current, path, (corr, size), q, t]"""
+
+    def flowed(quark: str, quarks: np.ndarray) -> list[tuple[Background, np.ndarray]]:
+        return along_flow(m.flow, field, quarks, twist_of(quark)) if m.flow else [(field, quarks)]
+
+    noises = {quark: flowed(quark, sources) for quark in m.quarks}
+    solutions = {quark: flowed(quark, field.solve(quark, False, sources)) for quark in m.quarks}
+    found = []
+    for n, (links, _) in enumerate(noises[m.quarks[0]]):
+        antiquarks = {flavour: noises[m.quark(flavour)][n][1] for flavour in m.flavours}
+        quarks = {flavour: solutions[m.quark(flavour)][n][1] for flavour in m.flavours}
+        found.append(_closed(m, links, antiquarks, quarks))
+    return np.array(found)
+
+
+def _closed(m: QuarkLoop, field: Background, antiquarks: Fields, quarks: Fields) -> np.ndarray:
+    dims = field.ensemble.dims
+    phases = waves(m.transfers, ORIGIN, dims)
+    currents, paths = np.eye(len(m.currents)), np.eye(len(m.line.paths) if m.line else 1)
+    found = np.zeros((len(currents), len(paths), 2, len(phases), dims[3]), complex)
+    for c, p in np.ndindex(found.shape[:2]):
+        loop = _Loop(m, field, m.currents, {"current": currents[c], "displacement": paths[p]}, np.ones(dims[::-1]))
+        by_site, sizes = loop.closed(antiquarks, quarks)
+        found[c, p, 0] = np.einsum("qzyx,tzyx->qt", phases, by_site)
+        found[c, p, 1] = sizes.sum(axis=(1, 2, 3))
+    return found
 
 
 def _diluted(m: QuarkLoop, eta: np.ndarray) -> Iterator[np.ndarray]:
