@@ -18,7 +18,7 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     #
     # operators
     "The Feynman-Hellmann method": lambda m, _: hasattr(m, "insertion_times"),
-    "A flow of quark fields": lambda m, _: getattr(m, "flow", None),
+    "A flow of quark fields": lambda m, _: m.quarks and getattr(m, "flow", None),
     "A covariant derivative": lambda m, _: getattr(m, "has_derivative", False),
     #
     # vertices
