@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from core_architecture.errors import Refusal
+from core_architecture.plan.brackets import total_momenta
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.gluons import Gluonic
 from core_architecture.plan.measurement import Measurement
@@ -42,6 +43,10 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     "A flow from smeared links": lambda m, _: isinstance(m, Gluonic) and hasattr(m, "at") and m.links,
     "A traceless charge": lambda m, _: isinstance(m, Gluonic) and getattr(m, "traceless", None),
     "A Wilson loop with a side of length 0": lambda m, _: 0 in [*getattr(m, "R", []), *getattr(m, "T", [])],
+    #
+    # several hadrons
+    "Distillation": lambda m, _: hasattr(m, "vectors"),
+    "A hadron with its own momentum": lambda m, _: bool(total_momenta(m.operators)),
 }
 
 

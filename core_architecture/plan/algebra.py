@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import deque
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core_architecture.plan.gamma import CHARGE_CONJUGATION, ONE, Matrix
-from core_architecture.plan.operators import Baryon, Bilinear, Monomial, Operator, Pair
+from core_architecture.plan.operators import Baryon, Bilinear, Bracket, Momentum, Monomial, Operator, Pair
 
 MAX_DERIVATIVES = 2
 MAX_FIELDS = 12
 MAX_TERMS = 256
+MAX_BRACKETED_TERMS = 4096
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,10 @@ def add(values: list[Value]) -> Value:
     operators = [value for value in values if isinstance(value, Operator)]
     if len(numbers) + len(matrices) == len(values):
         return sum(matrices, sum(numbers) * ONE) if matrices else complex(sum(numbers))
-    if len(operators) != len(values) or len({operator.fermionic for operator in operators}) > 1:
+    if len(operators) != len(values) or len({(operator.fermionic, operator.odd) for operator in operators}) > 1:
         raise ValueError("it adds terms of different kinds")
+    if len({operator.bracketed for operator in operators}) > 1:
+        raise ValueError("if one term has brackets with momenta, all must, as in [ubar gz u](0,0,0) + ...")
     return _bounded([term for operator in operators for term in operator.terms])
 
 
@@ -90,6 +94,18 @@ def multiply(values: list[Value]) -> Value:
     if not product.fermionic:
         raise ValueError("a spin matrix stands outside the quark fields")
     return Operator(tuple(_spin_times(leading, term) for term in product.terms))
+
+
+def bracket(value: Value, momentum: Momentum) -> Operator:
+    if not isinstance(value, Operator) or value.bracketed:
+        raise ValueError("a momentum must follow a colour singlet that has none yet, as in [dbar g5 u](0,0,1)")
+    return Operator(tuple(replace(term, brackets=(Bracket(momentum, term.factors),)) for term in value.terms))
+
+
+def component(value: Value, index: int) -> Operator:
+    if not (isinstance(value, Operator) and value.fermionic and index < 4):
+        raise ValueError("a spin component, _0 to _3, must follow a whole baryon, as in ((u C g5 d) u)_0")
+    return value.component(index)
 
 
 def _take_singlet(atoms: deque[Value]) -> Operator:
@@ -176,12 +192,18 @@ def _constant(value: complex) -> Operator:
 def _times(left: Operator, right: Operator) -> Operator:
     if left.fermionic and right.fermionic:
         raise ValueError("two baryons have two open spin indices; close them, as in (p C g5 n)")
+    if left.bracketed != right.bracketed and left.terms[0].factors and right.terms[0].factors:
+        raise ValueError("if one factor has a bracket with a momentum, all must")
+    pairs = itertools.islice(itertools.product(left.terms, right.terms), MAX_BRACKETED_TERMS + 1)
     return _bounded(
-        [Monomial(a.coefficient * b.coefficient, a.factors + b.factors) for a in left.terms for b in right.terms]
+        [Monomial(a.coefficient * b.coefficient, a.factors + b.factors, a.brackets + b.brackets) for a, b in pairs]
     )
 
 
 def _pair(left: Operator, spin: Matrix, right: Operator) -> Operator:
+    if any(end.bracketed or end.has_components for end in (left, right)):
+        right = Operator(tuple(_spin_times(spin, term) for term in right.terms))
+        return _bounded([term for a in range(4) for term in _times(left.component(a), right.component(a)).terms])
     terms = []
     for a in left.terms:
         for b in right.terms:
@@ -193,11 +215,11 @@ def _pair(left: Operator, spin: Matrix, right: Operator) -> Operator:
 
 
 def _spin_times(spin: Matrix, term: Monomial) -> Monomial:
-    factors = (replace(f, outer=spin @ f.outer) if isinstance(f, Baryon) else f for f in term.factors)
-    return Monomial(term.coefficient, tuple(factors))
+    return term.with_open_factor(lambda baryon: replace(baryon, outer=spin @ baryon.outer))
 
 
 def _bounded(terms: list[Monomial]) -> Operator:
-    if len(terms) > MAX_TERMS or any(len(term.fields) > MAX_FIELDS for term in terms):
-        raise ValueError(f"it is past the limit of {MAX_TERMS} terms of {MAX_FIELDS} quark fields each")
+    limit = MAX_BRACKETED_TERMS if terms[0].brackets else MAX_TERMS
+    if len(terms) > limit or any(len(term.fields) > MAX_FIELDS for term in terms):
+        raise ValueError(f"it is past the limit of {limit} terms of {MAX_FIELDS} quark fields each")
     return Operator(tuple(terms))

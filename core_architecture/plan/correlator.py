@@ -9,10 +9,12 @@ from pydantic import NonNegativeInt, model_validator
 
 from core_architecture.errors import Refusal
 from core_architecture.plan import walls
+from core_architecture.plan.brackets import bracket_momenta, check_momenta
 from core_architecture.plan.dirichlet import source_time
 from core_architecture.plan.ends import SHAPES, Placement, Sink, Source, SpinText, smearing_parameters
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import LinkSmearing, Smearing, WilsonLine, path_steps
+from core_architecture.plan.hadron_pairs import check_pair
 from core_architecture.plan.identity import Identity, identity_of, spin_identity
 from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.plan.measurement import Axes, Distinct, one_to
@@ -134,7 +136,7 @@ class Correlator(Valence):
     @property
     def ingredients(self) -> str:
         lists = {"O": self.sink.operators, "O'": self.source.operators, "J": self.insertions, "P": self.spin_projectors}
-        parts = [f"{symbol} = {_alternatives(texts)}" for symbol, texts in lists.items() if texts]
+        parts = [f"{symbol} = {alternatives(texts)}" for symbol, texts in lists.items() if texts]
         if self.spin:
             parts.append(f"Pi_ij = {'delta_ij - ' * (self.spin == '3/2')}gi gj / 3")
         elif any(map(has_index, itertools.chain(*lists.values()))):
@@ -186,6 +188,8 @@ class Correlator(Valence):
         ends |= self.source.noise.parameters() if self.source.noise else {}
         for end, moving in self.wall_momenta.items():
             ends |= {f"{end}_momentum_{field}": list(k) for field, k in moving.items()}
+        if momenta := bracket_momenta(self.sink.operators):
+            ends["bracket_momenta"] = list(map(list, momenta))
         return ends | {"fermionic": self.fermionic, "times": self.times, "paths": paths}
 
     def check(self, ensemble: Ensemble) -> None:
@@ -249,7 +253,18 @@ class Correlator(Valence):
         sources = list(map(parse_operator, self.source.operators))
         carriers = list(map(parse_operator, currents)) or sinks
         local = sources + sinks if currents else sources
+        for sink, source in itertools.product(self.sink.operators, self.source.operators):
+            check_pair(sink, source)
+        check_momenta(self.sink.operators, self.momenta)
+        apart = any(operator.bracketed for operator in sinks)
         rules = (
+            (apart and currents, "only a two-point function's sink can have brackets with momenta"),
+            (apart and self.disconnected, "beside brackets with momenta, disconnected diagrams need distillation"),
+            (apart and not self.sink.local, "each bracket is summed by itself, so the sink can't be a wall"),
+            (apart and (self.source.noise or self.source.quark_momenta or self.static),
+             "brackets with momenta need a plain point or wall source, with no noise, quark momenta or static quark"),
+            (apart and (self.line or self.has_derivative),
+             "beside brackets with momenta, a Wilson line or a derivative needs distillation"),
             (self.pairs == "diagonal" and len(sinks) != len(sources),
              "the two ends list different numbers of operators; set `pairs: matrix`"),
             (len({operator.fermionic for operator in sinks + sources}) > 1,
@@ -300,5 +315,5 @@ def check_times(name: str, times: list[int], dims: Site) -> None:
         )
 
 
-def _alternatives(texts: list[str]) -> str:
+def alternatives(texts: list[str]) -> str:
     return " | ".join(texts[:16]) + (f" | ... ({len(texts)} in all)" if len(texts) > 16 else "")

@@ -33,9 +33,17 @@ def _readable_by(parse: Any) -> AfterValidator:
     return AfterValidator(check)
 
 
-OperatorText = Annotated[str, _readable_by(parse_operator)]
+def _at_one_point(text: str) -> None:
+    operator = parse_operator(text)
+    if operator.bracketed or operator.has_components:
+        cause = "Brackets with momenta and spin components can only stand at the ends of a two-point function."
+        raise Refusal(cause, "Write an operator at one point")
+
+
+OperatorText = Annotated[str, _readable_by(_at_one_point)]
 SpinText = Annotated[str, _readable_by(parse_spin)]
 Operators = Annotated[list[OperatorText], Field(min_length=1, max_length=64)]
+EndOperators = Annotated[list[Annotated[str, _readable_by(parse_operator)]], Field(min_length=1, max_length=64)]
 
 
 class Grid(Model):
@@ -128,7 +136,7 @@ class Placement(Model):
 
 
 class Source(Placement):
-    operators: Operators
+    operators: EndOperators
     """Written as they annihilate the hadron, like the sink's; the conjugate is taken for you."""
     noise: Noise | None = None
     """On a wall, for the one-end trick: its mean is the point source's correlator, at any momentum."""
@@ -152,7 +160,7 @@ class Source(Placement):
 
 
 class Sink(Model):
-    operators: Operators
+    operators: EndOperators
     quark_momenta: QuarkMomenta | None = None
     """As at the source."""
     shape: ShapeName = "point"

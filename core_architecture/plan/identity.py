@@ -1,15 +1,17 @@
 """The forms in which operators and options enter a digest. They are frozen, since stored results bear the digests."""
 
 import hashlib
+import itertools
 import json
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
 
 from core_architecture.plan.gamma import Matrix
 from core_architecture.plan.language import has_index, parse_operator, parse_spin
-from core_architecture.plan.operators import Baryon, Bilinear, Singlet
+from core_architecture.plan.operators import Baryon, Bilinear, Bracket, Singlet
 
 Identity = dict[str, Any]
 
@@ -43,10 +45,33 @@ def operator_identity(text: str, ordered: bool = False) -> list[Any]:
     for i in _indices(text):
         terms: dict[str, complex] = defaultdict(complex)
         for term in parse_operator(text, i).terms:
-            scales, factors = zip(*map(_singlet, term.factors), strict=True)
-            terms[" ".join(factors if ordered else sorted(factors))] += term.coefficient * np.prod(scales)
+            parts, identify = (term.brackets, _bracket) if term.brackets else (term.factors, _singlet)
+            scale, factors = _product(parts, identify, ordered)
+            terms[factors] += term.coefficient * scale
         forms.append({factors: _numbers(np.array(scale)) for factors, scale in terms.items()})
     return forms
+
+
+def factors_identity(factors: Sequence[Singlet]) -> tuple[complex, str]:
+    """The scale of a product at one point, and a text that is the same for its multiples."""
+    return _product(factors, _singlet)
+
+
+def _product(
+    factors: Sequence[Any], identify: Callable[[Any], tuple[complex, str]], ordered: bool = False
+) -> tuple[complex, str]:
+    """Unless they are `ordered` they are sorted, which costs a sign for each exchange of two baryons."""
+    scales, texts = zip(*map(identify, factors), strict=True)
+    if ordered:
+        return complex(np.prod(scales)), " ".join(texts)
+    odd = [text for text, factor in zip(texts, factors, strict=True) if len(factor.fields) % 2]
+    swaps = sum(a > b for a, b in itertools.combinations(odd, 2))
+    return (-1) ** swaps * complex(np.prod(scales)), " ".join(sorted(texts))
+
+
+def _bracket(bracket: Bracket) -> tuple[complex, str]:
+    scale, text = factors_identity(bracket.factors)
+    return scale, f"[{text}]{bracket.momentum}"
 
 
 def _indices(text: str) -> range:
@@ -60,7 +85,8 @@ def _singlet(singlet: Singlet) -> tuple[complex, str]:
         if singlet.derivatives:
             parts.append((1 + 0j, f"backward {singlet.backward} forward {singlet.forward}"))
     elif isinstance(singlet, Baryon):
-        parts = [(1 + 0j, str(singlet.fields)), _matrix(singlet.inner), _matrix(singlet.outer)]
+        outer = singlet.outer if singlet.component is None else singlet.outer[singlet.component]
+        parts = [(1 + 0j, str(singlet.fields)), _matrix(singlet.inner), _matrix(outer)]
     else:
         parts = [_singlet(singlet.left), _matrix(singlet.spin), _singlet(singlet.right)]
     return complex(np.prod([scale for scale, _ in parts])), str([text for _, text in parts])

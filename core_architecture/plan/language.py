@@ -4,6 +4,7 @@ import cmath
 import itertools
 import re
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 from lark import Lark, Token, Tree, UnexpectedInput
@@ -14,9 +15,10 @@ from core_architecture.errors import Refusal
 from core_architecture.plan import algebra, gamma
 from core_architecture.plan.algebra import Value
 from core_architecture.plan.notation import plain_text
-from core_architecture.plan.operators import Operator
+from core_architecture.plan.operators import Momentum, Operator
 
 MAX_LENGTH = 2000
+MAX_BRACKETED_LENGTH = 40_000
 MAX_DEPTH = 50
 _MATRICES = ("GAMMA", "SIGMA", "PARITY", "IMAGINARY")
 _MEND = (
@@ -60,7 +62,7 @@ def tidy(text: str) -> str:
         if word == "c" and (matrix or (kinds[n + 2] in ("QUARK", "NAME") and n and words[n - 1] != "(")):
             words[n] = "C"
     tight = r"(?<=[(\[]) | (?=[)\],])|(?<=sqrt) (?=\()|(?<=[\d)]) (?=/ \d)|(?<=/) (?=\d)|(?<=^-) |(?<=\( -) "
-    return re.sub(tight, "", " ".join(words))
+    return re.sub(rf"{tight}| (?=_\d|\(-?\d+,)", "", " ".join(words))
 
 
 @cache
@@ -69,8 +71,9 @@ def _parser() -> Lark:
 
 
 def _prepare(text: str) -> str:
-    if len(text) > MAX_LENGTH:
-        raise Refusal(f"An operator has {len(text)} characters.", f"Keep it within {MAX_LENGTH}.")
+    limit = MAX_BRACKETED_LENGTH if re.search(r"\] ?\([-+\d ]+,", text[:MAX_BRACKETED_LENGTH]) else MAX_LENGTH
+    if len(text) > limit:
+        raise Refusal(f"An operator has {len(text)} characters.", f"Keep it within {limit}.")
     text = plain_text(text)
     depth = max(itertools.accumulate((letter in "([") - (letter in ")]") for letter in text), default=0)
     if depth > MAX_DEPTH:
@@ -112,6 +115,11 @@ def _direction(letter: str) -> int:
     return "xyzt1234".index(letter.lower()) % 4
 
 
+def _momentum(token: Token) -> Momentum:
+    x, y, z = map(int, token[1:-1].replace(" ", "").split(","))
+    return x, y, z
+
+
 def _spell(token: Token) -> str:
     text = token.lower()
     if token.type == "ANTIQUARK":
@@ -125,6 +133,8 @@ def _spell(token: Token) -> str:
     if token.type == "DERIVATIVE":
         side = {"f": "forward ", "b": "backward ", "d": ""}[text[0]]
         return f"{side}D{'i' if text[-1] == 'i' else gamma.DIRECTIONS[_direction(text[-1])]}"
+    if token.type == "MOMENTUM":
+        return "({},{},{})".format(*_momentum(token))
     if token.type == "PARITY":
         return "P" + text[-1]
     return {"LINE": "W", "_WHERE": "where", "_AND": ","}.get(token.type, text)
@@ -161,6 +171,12 @@ class _Evaluator(Transformer_NonRecursive[Token, Value]):
         if not isinstance(children[0], complex):
             raise ValueError("sqrt takes a number")
         return cmath.sqrt(children[0])
+
+    def bracket(self, children: list[Any]) -> Value:
+        return algebra.bracket(children[0], _momentum(children[1]))
+
+    def component(self, children: list[Any]) -> Value:
+        return algebra.component(children[0], int(children[1][1:]))
 
     def ANTIQUARK(self, token: Token) -> Value:
         return algebra.Field(token[0].lower(), bar=True)

@@ -30,7 +30,8 @@ def _in_lower_case(folders: Any) -> Any:
     return lower
 
 
-Folders = Annotated[dict[Saved, Annotated[str, AfterValidator(_absolute)]], BeforeValidator(_in_lower_case)]
+Folder = Annotated[str, AfterValidator(_absolute)]
+Folders = Annotated[dict[Saved, Folder], BeforeValidator(_in_lower_case)]
 
 
 def in_words(saved: str) -> str:

@@ -11,8 +11,8 @@ from pydantic import Field
 from core_architecture.errors import Refusal
 from core_architecture.plan.fields import FieldName
 from core_architecture.plan.language import parse_operator
+from core_architecture.plan.operators import Momentum
 
-Momentum = tuple[int, int, int]
 AT_REST: Momentum = (0, 0, 0)
 QuarkMomenta = Annotated[dict[Literal["quark", "antiquark"] | FieldName, Momentum], Field(min_length=1)]
 Carried = Mapping[Any, Momentum] | None

@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
+from core_architecture.plan.brackets import total_momenta, with_momenta
 from core_architecture.plan.correlator import AT_REST, Momentum
 from core_architecture.plan.ends import Placement, Sink
 from core_architecture.plan.fields import GaugeFixing, Smearing, WilsonLine
 from core_architecture.plan.gluons import Flowed
+from core_architecture.plan.laplacian import Vectors
 from core_architecture.plan.plane_waves import FourMomentum
 from core_architecture.plan.shape import Site
 from core_architecture.plan.walls import minus
@@ -61,6 +63,26 @@ class Scale:
             return real
         moving = self._own("momenta", ("p", *real), vectors.momentum_pairs(self.dims))
         return [AT_REST, *moving] if AT_REST in real else list(moving)
+
+    def operators(self, real: list[str]) -> list[str]:
+        """With the tiny lattice's momenta in their brackets."""
+        return [with_momenta(text, self._linear) for text in real]
+
+    def momenta_of(self, operators: list[str], real: list[Momentum]) -> list[Momentum]:
+        """With brackets there is only their total."""
+        return list(map(self._linear, total_momenta(operators))) or self.momenta(real)
+
+    def _linear(self, p: Momentum) -> Momentum:
+        """Sums stay sums and opposites opposite, since the code may count on both."""
+        x, y, z = (p @ vectors.momentum_basis(self.dims)).tolist()
+        return x, y, z
+
+    def eigenvectors(self, real: Vectors) -> Vectors:
+        """Three are the fewest that hold a baryon. Smoother links would leave too little overlap at any momentum."""
+        links = real.links
+        if links:
+            links = links.model_copy(update={"steps": self._own("link_steps", links.steps, (2, 1, 3))})
+        return Vectors(count=self._own("vectors", real.count, (3, 4)), links=links)
 
     def transfers(self, real: list[Momentum]) -> list[Momentum]:
         """Never a list of sink momenta. The source's phase holds p - q, and q = 0 leaves all of p in it."""

@@ -89,6 +89,19 @@ def wall_momenta(dims: Site) -> list[Momentum]:
     return sorted(momenta, key=lambda k: (not _shows_components(k, dims), np.dot(k, k)))
 
 
+@cache
+def momentum_basis(dims: Site) -> np.ndarray:
+    """What stands for a unit of momentum along x, y and z, as rows. They are independent, also modulo the sides."""
+    sides = np.array(dims[:3])
+    steps = np.array(list(itertools.product((-1, 0, 1), repeat=3)))
+    slow = sorted(itertools.product((1, -1, 2, -2), repeat=3), key=lambda p: sum((p / sides) ** 2))
+    signed = [p for p in slow if (2 * np.array(p) % sides).all()]
+    along_z = next((p for p in signed if _shows_components(p, dims)), signed[0])
+    bases = (np.array([*others, along_z]) for others in itertools.combinations(slow, 2))
+    independent = (basis for basis in bases if round(np.linalg.det(basis)))
+    return max(independent, key=lambda basis: len(set((steps @ basis % sides @ [1, 100, 10_000]).tolist())))
+
+
 def before_shift(sites: list[Site], dims: Site) -> tuple[int, list[Site]]:
     """A `shift_seed`, and the positions that it moves to `sites` on both the rough and the rotated field."""
     seed = _shift_seed(sites[0], dims)

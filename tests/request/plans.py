@@ -182,7 +182,42 @@ def summed_insertions(draw):
     return entry | draw(keys(momenta=momenta, transfers=momenta, reduce=sums("source", "current", "q", "t"), **times))
 
 
+folder = one("/data/a b", "~/v;#")
+folders = st.just({}) | keys({"eigenvectors_from": folder}, perambulators_from=folder)
+vectors = st.builds(lambda own, read: own | read, keys({"count": st.integers(3, 1024)}, links=links), folders)
+source_slices = keys(
+    positions=numbers(0, 30).map(lambda times: [(0, 0, 0, t) for t in times])
+    | keys({"grid": st.tuples(one(1), one(1), one(1), one(1, 4))})
+    | keys({"random": st.integers(1, 64)}, seed=seed),
+    shift_seed=seed,
+)
+
+
+@st.composite
+def distillations(draw):
+    pairs = ["[dbar g5 u](0,0,1) [ubar g5 d](0,-2,-1)", "i [ubar gz Dx u](0,-2,0) - [cbar c](0,-2,0)", "dbar d"]
+    baryons = ["(u C g5 d) u", "(u C d) g5 u"]
+    components = ["((u C g5 d) u)_0", "(P+ (u C d) u)_3"]
+    family = draw(one(pairs, baryons, components, ["dbar g5 W u", "dbar W u"], ["(u C gi u) u"]))
+    sources, sinks = draw(some(family)), draw(some(family))
+    diagrams = some(["all", "connected", "direct", "annihilation", "loops"])
+    entry = draw(keys(times=numbers(0, 60), diagrams=diagrams, unannihilated=some(["c", "u"]), momenta=momenta))
+    entry |= {"vectors": draw(vectors), "pairs": "matrix", "reduce": draw(sums("source", "p", "t", "source_operator"))}
+    if family is pairs:
+        entry["momenta"], sources = [(0, -2, 0)], pairs[:1]
+    elif " W " in family[0]:
+        entry["line"] = {"paths": draw(some(["0", "-2z", "+2x +3z"]))}
+    elif family is not components:
+        entry |= draw(keys(projectors=some(PROJECTORS)) | keys(open_spin=st.booleans()))
+        entry |= draw(keys(spin=one("1/2", "3/2"))) if "gi" in family[0] else {}
+    return entry | {"source": draw(source_slices) | {"operators": sources}, "sink": {"operators": sinks}}
+
+
 KINDS = {
+    "distillation": distillations(),
+    "perambulators": keys(
+        {"vectors": vectors}, flavour=one("u", "d", "c"), source=source_slices, reduce=sums("source")
+    ),
     "two_point": correlators(inserted=False),
     "three_point": correlators(inserted=True),
     "quark_propagator": keys(

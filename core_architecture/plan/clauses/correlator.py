@@ -58,12 +58,30 @@ def _write_pairs(m: Any) -> str | None:
     return m.pairs if m.pairs == "matrix" or len(m.sink.operators) > 1 else None
 
 
-def correlator_clauses(time: str) -> list[Clause]:
+OPERATORS = [
+    Clause("[end:(source|sink)] operators operators:OPERATORS", "sink operator dbar gt g5 u", sets=_operators),
+    Clause("pairs:(matrix|diagonal)", "matrix", _write_pairs),
+]
+
+
+def time_clauses(time: str) -> list[Clause]:
     """`time` is t or tau."""
     axis = "T" if time == "t" else time
     return [
-        Clause("[end:(source|sink)] operators operators:OPERATORS", "sink operator dbar gt g5 u", sets=_operators),
-        Clause("pairs:(matrix|diagonal)", "matrix", _write_pairs),
+        Clause(
+            f"keep {time} times:WHOLES", f"keep {time} = 0..8", lambda m: m.times and f"keep {time} = {wholes(m.times)}"
+        ),
+        Clause(
+            f"{SUMMED} {time} times:WHOLES",
+            f"summed over {time} = 1..5",
+            sets=lambda values: reduction(values | {"axis": axis}) | {"times": values["times"]},
+        ),
+    ]
+
+
+def correlator_clauses(time: str) -> list[Clause]:
+    return [
+        *OPERATORS,
         *SPIN,
         *MOMENTA,
         *SOURCE,
@@ -77,14 +95,7 @@ def correlator_clauses(time: str) -> list[Clause]:
         DERIVATIVE_LINKS,
         TWIST,
         *STATIC,
-        Clause(
-            f"keep {time} times:WHOLES", f"keep {time} = 0..8", lambda m: m.times and f"keep {time} = {wholes(m.times)}"
-        ),
-        Clause(
-            f"{SUMMED} {time} times:WHOLES",
-            f"summed over {time} = 1..5",
-            sets=lambda values: reduction(values | {"axis": axis}) | {"times": values["times"]},
-        ),
+        *time_clauses(time),
         SUMS,
         *COMMON,
     ]

@@ -29,6 +29,13 @@ def read_gammas(values: Keys) -> list[str]:
     return spin_matrices(values["matrices"]) if "matrices" in values else list(GAMMA_NAMES)
 
 
+def _at_ends(values: Keys) -> Keys:
+    return {f"{end}.gammas": read_gammas(values) for end in ("source", "sink") if values.get("end", end) == end}
+
+
+END_GAMMAS = Clause(f"[end:(source|sink)] {GAMMAS}", "sink gammas g5, gt g5 | all 16 gammas", sets=_at_ends)
+
+
 def _polarised(values: Keys) -> Keys:
     return {"polarisations": [(values.get("how", "difference"), values.get("way", "+z"))]}
 
@@ -94,7 +101,8 @@ def polarise(draft: Draft, groups: list[list[str]], fermionic: bool) -> None:
 def _own_parity(draft: Draft, operators: list[str]) -> int:
     terms = [term for text in operators for term in parse_operator(text).terms]
     signs = {int(np.prod(list(map(_parity, term.factors)))) for term in terms}
-    if signs not in ({1}, {-1}):
+    moving = any(any(bracket.momentum) for term in terms for bracket in term.brackets)
+    if moving or signs not in ({1}, {-1}):
         raise draft.refusal(
             "parity", "The operators have no common parity.", "Write the projector, as in `projector P-`."
         )

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from core_architecture.errors import Refusal
 from core_architecture.plan import catalogue
 from core_architecture.plan.catalogue import Hadron
-from core_architecture.plan.language import parse_operator, tidy
+from core_architecture.plan.language import MAX_BRACKETED_LENGTH, parse_operator, tidy
 
+_BRACKET = re.compile(r"\[([^\[\]]{1,400})\](?= ?\([-+\d ]+,)")
 _HOMONYMS = {
     "omega": "`Omega` for the baryon, or `omega meson`",
     "sigma": "`Sigma` for the baryon, or the operator of the meson",
@@ -30,10 +31,25 @@ class State:
 
 def operator(text: str) -> str:
     """In the usual spelling, with the nucleons p and n defined if it uses them."""
-    if 1 < len(text) < 200 and re.search(r"\b[pn]\b(?! ?[_^]?[+-])", text, re.IGNORECASE) and "=" not in text:
+    if len(text) <= MAX_BRACKETED_LENGTH and _BRACKET.search(text):
+        text = _with_hadrons(text)
+    elif 1 < len(text) < 200 and re.search(r"\b[pn]\b(?! ?[_^]?[+-])", text, re.IGNORECASE) and "=" not in text:
         text = catalogue.with_nucleons(tidy(text))
     parse_operator(text)
     return tidy(text)
+
+
+def _with_hadrons(text: str) -> str:
+    """A hadron's name in a bracket becomes its operator, unless `where` defines that name."""
+    own = {name.lower() for name in re.findall(r"(\w{1,80}) ?=", text)}
+
+    def written_out(found: re.Match[str]) -> str:
+        name = found[1].strip()
+        hadrons = () if name.lower() in own or name in ("p", "n") else _hadrons(name)
+        return f"[{hadrons[0].operator.split(' where ')[0]}]" if hadrons else found[0]
+
+    text = tidy(_BRACKET.sub(written_out, text))
+    return text if own else catalogue.with_nucleons(text)
 
 
 def states(texts: list[str]) -> list[State]:

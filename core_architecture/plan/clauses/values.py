@@ -106,6 +106,8 @@ VALUES = {
     "WAY": Value(r"(?:[+-] ?)?[xyzt](?![a-z])", lambda text: "+-"["-" in text] + text[-1].lower()),
     "PLANES": _list(_one_of("[xyz][xyzt]")),
     "AXES": _list(_one_of("[xyzt]")),
+    "FLAVOURS": _list(_one_of("[udscb]")),
+    "DIAGRAMS": _list(_one_of("all|connected|direct|annihilation|loops")),
     "FIELD": Value(r"[udscb](?:[ _-]?bar)?\b", lambda text: re.sub("[ _-]", "", text.lower())),
     "GROUP": Value(r"(?:[Z\u2124][_ ]?(?:[234]|\([234]\))|U ?(?:1|\(1\)))", _group),
     "DILUTIONS": _list(Value(r"(?:spin|colou?r|(?:time[ -])?interlace[ =]*\d{1,9}|time|even[ /-]?odd)", str)),

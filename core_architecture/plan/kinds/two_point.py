@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
+from core_architecture.plan.brackets import total_momenta
 from core_architecture.plan.clauses.correlator import (
     BETWEEN,
     NORMALISED,
@@ -11,14 +12,15 @@ from core_architecture.plan.clauses.correlator import (
     write_subjects,
 )
 from core_architecture.plan.clauses.draft import Keys
-from core_architecture.plan.clauses.smearing import ENDS
-from core_architecture.plan.clauses.spin import GAMMAS, read_gammas
+from core_architecture.plan.clauses.momenta import momenta_up_to
+from core_architecture.plan.clauses.spin import END_GAMMAS
 from core_architecture.plan.clauses.states import operator
 from core_architecture.plan.clauses.wording import Clause, Head, Wording
 from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.disconnected import singlet_loops
 from core_architecture.plan.measurement import Axes
 from core_architecture.plan.quantities import two_point as quantities
+from core_architecture.plan.quantities.distillation import READ_ONLY, or_distilled
 from core_architecture.plan.shape import Site
 
 
@@ -33,6 +35,8 @@ class TwoPoint(Correlator):
     def definition(self) -> str:
         if not self.sink.local:
             return f"C(t) = {self.bracket('t')}"
+        if total_momenta(self.sink.operators):
+            return f"C(t) = {self.bracket('t')}, where [A](p) = sum_x exp(-i p.(x - x0)) A(x, t),"
         return f"C(t) = sum_x exp(-i p.(x - x0)) {self.bracket('x, t')}"
 
     def companions(self) -> list[dict[str, Any]]:
@@ -48,10 +52,6 @@ class TwoPoint(Correlator):
         }
 
 
-def _gammas(values: Keys) -> Keys:
-    return {f"{end}.gammas": read_gammas(values) for end in ENDS if values.get("end", end) == end}
-
-
 def _sink_current(values: Keys) -> Keys:
     return {"sink.operators": list(map(operator, values["currents"])), "measured": True}
 
@@ -61,11 +61,16 @@ WORDING = Wording(
         Head(
             f"two-point [function] {BETWEEN}",
             "two-point of pion | two-point from dbar g5 u to dbar gt g5 u",
-            quantities.two_point,
+            or_distilled(quantities.two_point),
             subjects,
         ),
-        Head(f"mass {OF}", "mass of proton", quantities.two_point, subjects),
-        Head(f"dispersion relation {OF}", "dispersion relation of pion", quantities.dispersion_relation, subjects),
+        Head(f"mass {OF}", "mass of proton", or_distilled(quantities.two_point), subjects),
+        Head(
+            f"dispersion relation {OF}",
+            "dispersion relation of pion",
+            or_distilled(quantities.dispersion_relation, momenta_up_to(4)),
+            subjects,
+        ),
         Head(f"decay constant {OF}", "decay constant of D_s", quantities.decay_constant, subjects),
         Head(f"PCAC mass [{OF}]", "PCAC mass of pion", quantities.pcac_mass, lambda v: subjects({"of": ["pion"]} | v)),
         Head(
@@ -76,10 +81,11 @@ WORDING = Wording(
         ),
     ],
     [
-        Clause(f"[end:(source|sink)] {GAMMAS}", "sink gammas g5, gt g5 | all 16 gammas", sets=_gammas),
+        END_GAMMAS,
         Clause("sink current currents:OPERATORS", "sink current dbar gt g5 u", sets=_sink_current),
         *correlator_clauses("t"),
         NORMALISED,
+        *READ_ONLY,
     ],
     lambda m: f"two-point {write_subjects(m)}",
 )

@@ -3,6 +3,7 @@
 import re
 
 from core_architecture.errors import Refusal
+from core_architecture.plan.brackets import total_momenta
 from core_architecture.plan.clauses.correlator import correlator, ends
 from core_architecture.plan.clauses.draft import Draft
 from core_architecture.plan.clauses.lines import straight
@@ -68,7 +69,7 @@ def _entry(draft: Draft, currents: list[str] | None = None) -> Entry:
         cause = f"The flavours of `{source.operators[0]}` and `{sink.operators[0]}` differ, so this is exactly zero."
         raise Refusal(cause, "For a transition, write `three-point from A to B`.")
     states = {"source": source, "sink": sink}
-    mesons = _are_bilinears(source.operators + sink.operators)
+    mesons = are_bilinears(source.operators + sink.operators)
     if currents and not mesons:
         raise Refusal("This quantity is a meson's.", "Name one, or write `two-point from A to B` with your operators.")
     own_sink = draft.has("sink.operators") and draft.places["sink.operators"] != draft.places.get("source.operators")
@@ -85,11 +86,12 @@ def _entry(draft: Draft, currents: list[str] | None = None) -> Entry:
             states[end] = with_gammas(states[end], draft.take(f"{end}.gammas"))
     draft.take("measured")
     entry = correlator(draft, states["source"], states["sink"], [], [])
-    entry |= {"name": name.split("_to_")[0], "momenta": draft.take("momenta", [AT_REST])}
+    usual = total_momenta(states["sink"].operators)[:1] or [AT_REST]
+    entry |= {"name": name.split("_to_")[0], "momenta": draft.take("momenta", usual)}
     return following_the_walls(draft, entry)
 
 
-def _are_bilinears(operators: list[str]) -> bool:
+def are_bilinears(operators: list[str]) -> bool:
     return all(len(term.fields) == 2 for text in operators for term in parse_operator(text).terms)
 
 

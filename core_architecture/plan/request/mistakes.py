@@ -15,8 +15,6 @@ UNBUILT_HEADS = {
     r"phase\W*shifts? of": ("a phase shift", "two-point of pipi"),
 }
 _UNBUILT_CLAUSES = {
-    r"distillation": ("distillation", "Gaussian smearing of width 2 with 20 steps"),
-    r"\] ?\([-+\d, ]+\)": ("a hadron with its own momentum", "two-point of (dbar g5 u)(dbar g5 u)"),
     r"^fit\b|^\d+ ?states?$|correlated fit|^without config": ("steering the analysis from a request", "analyze --help"),
     r"jacobi": ("Jacobi smearing", "Gaussian smearing of width 2 with 20 steps"),
     r"\b(fm|[mg]ev)\b": ("giving a value in physical units", "t_seq 8"),

@@ -59,7 +59,8 @@ class Statement:
             name = f"{given}_{entry['name']}"[:60] if given and len(asked) > 1 else given or entry["name"][:50]
             notes = [f"It normalises {made[0].measurement.name}."] if added else draft.notes
             with _at(self.place):
-                m = validated(KINDS[entry.get("kind", self.kind)], entry | {"name": name, "notes": notes}, draft)
+                kind = entry.pop("as", entry.get("kind", self.kind))  # a clause may make the line another kind's
+                m = validated(KINDS[kind], entry | {"name": name, "notes": notes}, draft)
             made.append(Made(m, self.place, given is not None, added))
         return made
 

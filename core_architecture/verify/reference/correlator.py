@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.ends import Placement
 from core_architecture.plan.gamma import G_MU, GT, ONE
 from core_architecture.plan.kinds import kind_file
-from core_architecture.plan.language import has_index, parse_spin
+from core_architecture.plan.language import has_index, parse_operator, parse_spin
 from core_architecture.plan.shape import Site
 from core_architecture.plan.walls import totals
 from core_architecture.runtime.positions import shift
@@ -22,6 +22,7 @@ from core_architecture.verify.reference.background import Background
 from core_architecture.verify.reference.derivatives import Derivatives, source_derivatives
 from core_architecture.verify.reference.determinants import Amplitudes, Overlap, overlaps, sectors
 from core_architecture.verify.reference.folding import Estimate, Matrices
+from core_architecture.verify.reference.hadron_pairs import BracketedSink
 from core_architecture.verify.reference.lattice import in_dirac_basis, waves
 from core_architecture.verify.reference.noise import few_hits
 from core_architecture.verify.reference.polynomial import (
@@ -50,7 +51,11 @@ def shrink(m: Correlator, scale: Scale) -> dict[str, Any]:
     ends: dict[str, Any] = {"source": source, "sink": scale.sink(m.sink)}
     for name, end in m.ends.items():
         ends[name] = ends[name].model_copy(update={"quark_momenta": scale.quark_momenta(end.quark_momenta)})
-    momenta = scale.momenta(m.momenta) if m.sink.local else totals(ends["sink"].quark_momenta, m.sink.operators)[:1]
+    ends["sink"] = ends["sink"].model_copy(update={"operators": scale.operators(m.sink.operators)})
+    if m.sink.local:
+        momenta = scale.momenta_of(m.operators, m.momenta)
+    else:
+        momenta = totals(ends["sink"].quark_momenta, m.sink.operators)[:1]
     ends["sloppy"] = m.sloppy and marked(m.sloppy, len(source.sites(scale.dims)), scale)
     ends["disconnected"] = None  # its loops are measurements of their own, and are scaled as such
     return ends | {"momenta": momenta, "times": scale.times(m.times), "line": scale.line(m.line)}
@@ -71,9 +76,15 @@ def project(m: Correlator, field: Background, x0: Site, slices: list[int], paths
     phases = kind_file(__package__, m.sink.shape).sink_phases(phases)
     found = np.zeros((len(slices), len(m.operator_pairs), len(m.spin_projectors) or 1, len(m.momenta), 2), complex)
     apart = bool(m.source.noise and m.fermionic)
+    bracketed = cache(lambda amplitudes: BracketedSink(amplitudes, x0, field.ensemble.dims))
     for n, (sink, source) in enumerate(m.operator_pairs):
         for at_sink, j, closing in polarisations(m, sink, source):
             flavours, amplitudes = paths(at_sink)
+            if parse_operator(sink).bracketed:
+                by_time, size = bracketed(amplitudes).overlap(sink, at_sink, source, j)
+                found[:, n, :, 0, 0] += np.einsum("nba,tab->tn", closing, by_time)
+                found[:, n, :, 0, 1] += np.outer(size, abs(closing).max(axis=(1, 2)))
+                continue
             for overlap in _overlaps(sink, at_sink, source, j, flavours, source_derivatives(m), apart):
                 by_site = overlap(amplitudes)
                 traces = np.einsum("nba,abs->ns", closing, by_site).reshape(len(closing), len(slices), -1)
