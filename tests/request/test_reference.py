@@ -59,6 +59,7 @@ def test_a_name_without_a_charge_is_the_member_in_the_table():
         ("mass of pi\nmass of pi; wall source\nmass of pi", "pion: mass of pi\npion_2: mass of pi; wall source"),
         ("all: 4 random sources\nmass of pion; wall source", "mass of pion; 4 random wall sources"),
         ("\ufeffTWO POINT of π⁺ ;Momentum=(0, 0, 1);\r\n\r\n", "two-point of pion; momenta (0,0,1)"),
+        ("\x1b[1;32mtwo-point of pion\x1b[0m; at rest", "two-point of pion"),
         (r"two-point of $\bar{d}\gamma_5 u$; at rest", "two-point of dbar g5 u"),
         ("two-point of proton; polarized along z", "two-point of proton; polarised along z"),
     ],

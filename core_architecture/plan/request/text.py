@@ -41,7 +41,8 @@ def lines_of(text: str) -> list[Line]:
 
 
 def rows_of(text: str) -> list[str]:
-    return re.split("\r\n|[\r\n]", text.removeprefix("\ufeff"))
+    """Without the colours of a terminal's log, from which a read-back may be copied."""
+    return re.split("\r\n|[\r\n]", re.sub(r"^\ufeff|\x1b\[[\d;]*m", "", text))
 
 
 def _line(row: str, number: int) -> Line:
