@@ -87,6 +87,7 @@ _SIGNS = [
         "A gauge file can't be used",
         "Replace the file and resume, or leave its configuration out with `resume --configs`.",
     ),
+    (r"lqcd: error: .*Saved field", "A field can't be saved or loaded", "Mend that, then resume."),
     (
         r"lqcd: error: .* solve did not converge",
         "A solve did not converge",

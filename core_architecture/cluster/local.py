@@ -24,6 +24,7 @@ from core_architecture.cluster.status import status
 from core_architecture.cluster.survey import survey
 from core_architecture.cpu import launch
 from core_architecture.errors import Refusal
+from core_architecture.runtime.records import subfolder
 from core_architecture.store import RunFolder, ledger
 from core_architecture.store.done import standing
 from core_architecture.store.files import writing
@@ -86,6 +87,13 @@ def run_local(
         return
     check_size(program, cluster, len(todo))
     files = [program.ensemble.gauge_path(config) for config in now.configs]
+    for folder in (program.plan.load or {}).values():
+        files += [subfolder(Path(folder), program.ensemble.name, config) for config in todo]
+    if wrap and program.plan.save:
+        raise Refusal(
+            "A model's code runs here in a sandbox, which lets it write results only, so it can't save fields.",
+            "Save them in a run without that code, and load them in this one.",
+        )
 
     def start(main: Path, arguments: list[str], scratch: Path) -> tuple[list[str], dict[str, str]]:
         command, environment = local_command(main, cluster)

@@ -8,5 +8,7 @@ contractions.py  Sequential, which opens the loop over sinks, Contract, Combine 
 merge.py         the pass that merges linearly dependent sequential sources
 fuse.py          the pass that fuses contractions
 schedule.py      the order of work
+files.py         the pass that saves and loads fields
+records.py       what their files record
 cost.py          solves, memory and operations
 """

@@ -20,13 +20,14 @@ class Solves(NamedTuple):
     repeats: int
 
 
-def solves_of(program: Block, dims: Site) -> list[Solves]:
+def repeats_of(program: Block, dims: Site) -> list[tuple[Make, int]]:
+    """Each step, with how often it is taken."""
     turns = _Turns(dims)
-    return [
-        Solves(step.node, step.users, turns.count(loops, step.users))
-        for step, loops in program.walk()
-        if isinstance(step.node, Solve)
-    ]
+    return [(step, turns.count(loops, step.users)) for step, loops in program.walk()]
+
+
+def solves_of(program: Block, dims: Site) -> list[Solves]:
+    return [Solves(node, users, n) for (node, users), n in repeats_of(program, dims) if isinstance(node, Solve)]
 
 
 def cost_of(program: Block, dims: Site) -> Cost:

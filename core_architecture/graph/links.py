@@ -6,6 +6,7 @@ from typing import ClassVar
 from core_architecture.graph.node import GAUGE_FIELD, LINK_PRODUCT, Code, Node
 from core_architecture.graph.scopes import Gauge
 from core_architecture.plan.fields import Boost, LinkSmearing
+from core_architecture.plan.identity import Identity
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.shape import Site
 
@@ -20,6 +21,9 @@ class Links(Node):
 
 class SmearedLinks(Links):
     smearing: LinkSmearing
+
+    def identity(self) -> Identity:
+        return {"kind": "smeared", "smearing": self.smearing, "of": self.parent}
 
     def variable(self, code: Code) -> str:
         return "action_links" if self.smearing == code.ensemble.link_smearing else f"{self.smearing.kind}_links"
@@ -68,6 +72,9 @@ class BoostedLinks(Links):
     boost: Boost
 
     inline: ClassVar[bool] = True
+
+    def identity(self) -> Identity:
+        return {"kind": "boosted", "boost": self.boost, "of": self.parent}
 
     def lines(self, code: Code) -> list[str]:
         return [f"{code.use('runtime.quarks.boosted')}({code[self.parent]}, {self.boost})"]

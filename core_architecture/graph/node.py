@@ -74,6 +74,11 @@ class Node(_Fields):
         """The PyQUDA that computes it."""
         return []
 
+    def identity(self) -> dict[str, Any] | None:
+        """What a saved field's file records of it: a `kind`, and each of its fields as it stands. Once released it is
+        frozen. Without one of its own class, nothing that is made from it can be saved or loaded."""
+        return None
+
     def comments(self, users: Sequence[Measurement]) -> list[str]:
         return []
 

@@ -7,6 +7,7 @@ from core_architecture.graph.contractions import Sequential
 from core_architecture.graph.node import HOP, Code, Loop, Node, Number
 from core_architecture.graph.scopes import Samples
 from core_architecture.plan.gamma import DIRECTIONS
+from core_architecture.plan.identity import Identity
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.shape import Site
 
@@ -54,6 +55,9 @@ class Solve(Field):
     dirac: Dirac
     links: Node
 
+    def identity(self) -> Identity:
+        return {"kind": "propagator", "quark": self.dirac, "links": self.links, "source": self.source}
+
     @property
     def is_forward(self) -> bool:
         return isinstance(self.loop, Samples)
@@ -72,6 +76,9 @@ class Smear(Field):
     field: Node
     links: Node
     width_and_steps: Number
+
+    def identity(self) -> Identity:
+        return {"kind": "Gaussian", "width_and_steps": self.width_and_steps, "links": self.links, "of": self.field}
 
     @property
     def on_one_slice(self) -> bool:

@@ -16,10 +16,13 @@ from core_architecture.cluster.selection import is_demo, provide_gauge_files, re
 from core_architecture.cluster.status import status
 from core_architecture.orchestrator import running
 from core_architecture.orchestrator.building import Building, check_job
+from core_architecture.orchestrator.folders import check_folders
 from core_architecture.orchestrator.planning import Planning
 from core_architecture.orchestrator.run import Run, stored_ensemble
 from core_architecture.orchestrator.session import Session
+from core_architecture.physics.files import traffic_of
 from core_architecture.plan.model import Plan, read_plan
+from core_architecture.runtime.stamp import ABSENT
 from core_architecture.store import RunFolder
 from core_architecture.store.authorship import written_files
 from core_architecture.store.damage import mend_records, set_results_aside
@@ -159,6 +162,7 @@ def _prepare_to_run(session: Session, run: Run, new: bool) -> None:
         needed = run.ensemble if is_demo(run.ensemble) else run.ensemble.model_copy(update={"configs": list(now.todo)})
         with session.stage("run", "Gauge files") as update:
             provide_gauge_files(needed, lambda line: update(line, None))
+    check_folders(run, [config for config, why in now.todo.items() if why == ABSENT], session.user.warn)
     if now.purged and not is_demo(run.ensemble):
         if len(now.purged) == len(now.configs):
             require_gauge_files(run.ensemble)
@@ -171,6 +175,8 @@ def _describe(session: Session, run: Run) -> None:
     user, program = session.user, run.program
     user.tell(f"Plan: {run.folder.summary_file}, for {run.scope} ({' x '.join(map(str, run.ensemble.dims))})")
     if not user.attended:
+        for traffic in traffic_of(program):
+            user.tell(f"Disk space: {traffic.text(len(run.ensemble.configs))}")
         for measurement in program.plan.measurements:
             user.tell(f"  {measurement.name}: {measurement.formula}")
         if run.is_spread:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from core_architecture.errors import Refusal, concerning
+from core_architecture.errors import concerning
 from core_architecture.graph.contractions import Output
 from core_architecture.graph.cost import cost_of
+from core_architecture.graph.files import with_files
 from core_architecture.graph.fuse import fuse_contractions
 from core_architecture.graph.merge import merge_sequential_sources
 from core_architecture.graph.program import Program
@@ -22,8 +23,6 @@ def compile_plan(plan: Plan, ensemble: Ensemble) -> Program:
     """Refuses a plan that does not fit the ensemble, or of which any part is exactly zero."""
     ensemble = ensemble.with_quarks(plan.quarks)
     plan.check(ensemble)
-    if plan.save or plan.load:
-        raise Refusal("Saving and loading fields is not built.", "Leave it out.")
     outputs: list[Output] = []
     for m in plan.measurements:
         with concerning(m.name):
@@ -31,7 +30,7 @@ def compile_plan(plan: Plan, ensemble: Ensemble) -> Program:
             outputs += kind_file(__package__, m.kind).lower(m, ensemble)
     outputs = merge_sequential_sources(outputs)
     outputs = fuse_contractions(outputs, plan, ensemble.dims)
-    steps = schedule(outputs, plan)
+    steps = with_files(schedule(outputs, plan), plan, ensemble.dims)
     return Program(plan, ensemble, steps, cost_of(steps, ensemble.dims), _warnings(plan, ensemble))
 
 

@@ -8,6 +8,7 @@ from core_architecture.graph.cost import solves_of
 from core_architecture.graph.program import Program
 from core_architecture.graph.quarks import Smear
 from core_architecture.physics import wording
+from core_architecture.physics.files import loaded_quarks, traffic_of
 from core_architecture.physics.terms import wick_terms
 from core_architecture.plan.job import BYTES_PER_SITE
 from core_architecture.plan.kinds import kind_file
@@ -26,7 +27,8 @@ def summarize(program: Program) -> str:
         sections=sections,
         configs=wording.some(ensemble.configs),
         action_links=wording.links(ensemble.link_smearing),
-        actions={quark: ensemble.action(quark) for quark in QUARKS if quark in cost.solves},
+        actions={quark: ensemble.action(quark) for quark in QUARKS if quark in {*cost.solves, *loaded_quarks(program)}},
+        disk=[_literal(traffic.text(len(ensemble.configs))) for traffic in traffic_of(program)],
         solves=_solves(program),
         memory=size_text(cost.peak_propagators * BYTES_PER_SITE * ensemble.volume),
         output=size_text(cost.output_bytes),

@@ -6,6 +6,7 @@ from core_architecture.graph.node import Code, Node
 from core_architecture.graph.quarks import Field, Source
 from core_architecture.graph.scopes import Samples
 from core_architecture.physics.wording import some
+from core_architecture.plan.identity import Identity
 from core_architecture.plan.shape import Site
 
 SINK_FACTOR = " / job.spatial_volume"  # each site of a slice holds the slice's sum
@@ -13,6 +14,9 @@ SINK_FACTOR = " / job.spatial_volume"  # each site of a slice holds the slice's 
 
 class WallSource(Source):
     inline: ClassVar[bool] = True
+
+    def identity(self) -> Identity:
+        return {"kind": "wall", "position": self.samples}
 
     def lines(self, code: Code) -> list[str]:
         return [f'{code.use("pyquda_utils.source")}.propagator(latt_info, "wall", {code[self.samples]}[3])']

@@ -70,6 +70,7 @@ def describe_job(plan: Plan, ensemble: Ensemble, layout: Layout, custom_code: st
         },
         "measurements": measurements,
         "configs": ensemble.configs,
+        **({"folders": plan.folders} if plan.folders else {}),
     }
 
 

@@ -70,6 +70,10 @@ class Plan(Model):
         return {m.name: m for m in self.measurements}[name]
 
     @property
+    def folders(self) -> dict[str, str]:
+        return dict([*(self.save or {}).items(), *(self.load or {}).items()])
+
+    @property
     def custom_steps(self) -> list[AnyMeasurement]:
         """Those that custom.py computes."""
         return [m for m in self.measurements if m.own_code]

@@ -1,6 +1,8 @@
 """The folders that a plan saves fields to, and loads them from. They change no number, so no fingerprint holds them."""
 
 import os
+import re
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator
@@ -15,10 +17,20 @@ def _absolute(folder: str) -> str:
     """A job starts elsewhere, and no shell reads its paths."""
     if not (folder.strip() and folder.isprintable() and len(folder.encode()) <= MAX_PATH):
         raise ValueError(f"a folder's name is printable text of 1 to {MAX_PATH:,} bytes")
-    expanded = os.path.expanduser(folder)
-    if expanded.startswith("~") or set(folder) & set("${}"):
+    if os.path.expanduser(folder).startswith("~") or set(folder) & set("${}"):
         raise ValueError("write the folder out, with no $VARIABLE, {cfg} or unknown ~user")
-    return os.path.join(os.getcwd(), expanded).rstrip("/") or "/"
+    return _from_here(folder)
+
+
+def _from_here(folder: str) -> str:
+    return str(Path(os.path.expanduser(folder)).absolute())
+
+
+def spelling_in(text: str, folder: str) -> str | None:
+    """How a text names the folder, in quotes or as a word with a slash, if it does."""
+    quoted = re.findall("[\"'`\u201c]([^\"'`\u201d\n]+)", text)
+    paths = [word.strip("\"'`(),;:").removesuffix(".") for word in text.split() if "/" in word]
+    return next((name for name in quoted + paths if name.isprintable() and _from_here(name) == folder), None)
 
 
 def _in_lower_case(folders: Any) -> Any:

@@ -17,6 +17,7 @@ from core_architecture.plan.fingerprint import meaning
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
 from core_architecture.plan.request import read_request, reference, write_request
+from core_architecture.plan.saving import spelling_in
 from core_architecture.planner.answers import MAX_NOTES, Answer, read_answer
 from core_architecture.planner.context import Context
 from core_architecture.planner.facts import describe_ensemble, program_facts
@@ -105,7 +106,7 @@ class Planner:
             plan = read_request(answer.lines, lambda name: self.context.ensemble(self._preset(name)))
         except Refusal as error:
             raise Refusal(str(error), self._prompt("refused.md")) from None
-        known = {"request": self.request, "ensemble": self._preset(plan.ensemble)}
+        known = {"request": self.request, "ensemble": self._preset(plan.ensemble), **self._folders(plan)}
         plan = self.draft = plan.model_copy(update=known | {"measurements": self._with_notes(plan, answer.notes)})
         check_measured_currents(plan)
         try:
@@ -121,6 +122,18 @@ class Planner:
             raise Refusal("`ensemble` must be left out, or be a preset's name.", suggest(name, self.context.presets))
         return allowed[name.lower()] if name else usual
 
+    def _folders(self, plan: Plan) -> dict[str, object]:
+        """A model may name only the folders that the user's words do. It is not shown any others, which stay."""
+        if not all(spelling_in(self.request, folder) for folder in plan.folders.values()):
+            raise Refusal("`save` and `load` may name only a folder that the user names.", "Ask for one.")
+        folders: dict[str, object] = {}
+        for verb in ("save", "load"):
+            earlier = (getattr(self.before, verb, None) or {}).items()
+            unseen = {key: folder for key, folder in earlier if not spelling_in(self.request, folder)}
+            kept = {key: folder for key, folder in unseen.items() if key not in plan.folders}
+            folders[verb] = kept | (getattr(plan, verb) or {}) or None
+        return folders
+
     def _with_notes(self, plan: Plan, notes: list[str]) -> list[Measurement]:
         """The model's notes go to the first measurement. One that feedback leaves alone keeps its own."""
         earlier = {meaning(m): m.notes for m in self.before.measurements} if self.before else {}
@@ -132,9 +145,13 @@ class Planner:
         return measurements
 
     def _read_back(self, plan: Plan) -> str:
-        """Without the path of an ensemble's file."""
+        """Without the path of an ensemble's file, and with folders only as the user typed them."""
         preset = plan.ensemble if (plan.ensemble or "").lower() in map(str.lower, self.context.presets) else None
-        return write_request(plan.model_copy(update={"ensemble": preset})).strip()
+        shown: dict[str, object] = {"ensemble": preset}
+        for verb in ("save", "load"):
+            typed = {key: spelling_in(self.request, folder) for key, folder in (getattr(plan, verb) or {}).items()}
+            shown[verb] = {key: folder for key, folder in typed.items() if folder}
+        return write_request(plan.model_copy(update=shown)).strip()
 
     def _criticise(self, program: physics.Program, earlier: list[str]) -> list[str]:
         critic, message = self._critic(program, earlier)

@@ -3,7 +3,8 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,6 +24,8 @@ from .positions import Site, positions_on
 from .provenance import code_digest, code_label, is_trusted, read_code, read_compared
 from .resident import free_all
 from .results import ResultFileError
+from .saved import Files
+from .scidac import FieldFileError
 from .solver import Quark, SolveError, keep_two_rows
 from .stamp import gauge_path, gauge_state, result_path, why_not_done
 
@@ -65,7 +68,7 @@ class Job:
             self._cfg = cfg
             try:
                 self._measure(stages)
-            except (GaugeFileError, GaugeFixingError, SolveError, ResultFileError) as error:
+            except (GaugeFileError, GaugeFixingError, SolveError, ResultFileError, FieldFileError) as error:
                 say(f"error: {self._cfg}: {error}")
                 failed = True
         if failed:
@@ -103,10 +106,13 @@ class Job:
         measurement.add(values)
         self._save(measurement, ())
 
-    def fix_gauge(self, gauge: Any, measurement: Measurement) -> Any:
+    def fix_gauge(
+        self, gauge: Any, measurement: Measurement, load: Sequence[str] = (), save: Sequence[str] = ()
+    ) -> Any:
         """A copy in the gauge that the measurement asks for. Its precision is stored with this stage's results."""
         wanted = measurement.entry["gauge_fixing"]
-        fixed, self._theta = fixed_gauge(gauge, wanted["gauge"], wanted["tolerance"], wanted["max_steps"])
+        fix = partial(fixed_gauge, gauge, wanted["gauge"], wanted["tolerance"], wanted["max_steps"])
+        fixed, self._theta = self.files.gauge_copy(wanted, fix, load, save)
         say(f"{self._cfg} {wanted['gauge']} gauge fixed to theta {self._theta:.1e}")
         return fixed
 
@@ -135,6 +141,7 @@ class Job:
         complete = all(len(m.pending) == len(missing[name]) for name, m in self.measurements.items())
         for stage in stages:
             self._x0, self._theta = None, 0.0
+            self.files = Files(job, self.options, latt_info, cfg, checksum)
             stage(gauge)
             free_all()
         if left := [name for name, measurement in self.measurements.items() if measurement.pending]:

@@ -69,11 +69,29 @@ def solve(dirac: Any, source: Any, quark: Quark, links: Any = None) -> Any:
     return solution
 
 
+def judge_solution(dirac: Any, source: Any, solution: Any, quark: Quark, links: Any) -> float:
+    """The largest true residual of a propagator that was solved for elsewhere. `quark` notes it like a solve's."""
+    load_dirac(dirac, links)
+    r2, x2 = [], []
+    for column in np.ndindex(4, 3):
+        b, x = source.getFermion(*column), solution.getFermion(*column)
+        norm2 = b.norm2() or 1.0
+        r2.append(_slice_norms(b - dirac.mat(x)) / norm2)
+        x2.append(_slice_norms(x) / norm2)
+    quark.residuals.append(float(np.sqrt(np.sum(r2, axis=1).max())))
+    quark.untrusted.update(np.flatnonzero(np.sum(r2, axis=0) >= _threshold(quark) ** 2 * np.sum(x2, axis=0)).tolist())
+    return quark.residuals[-1]
+
+
+def _threshold(quark: Quark) -> float:
+    """A heavy quark's late slices can lie below any global residual, so each slice is judged by its own solution."""
+    return min(max(1e4 * quark.tolerance, 1e-8), 1e-2)
+
+
 def _checked_solve(dirac: Any, b: Any, quark: Quark) -> Any:
     cupy.get_default_memory_pool().free_all_blocks()  # QUDA aborts for want of memory that CuPy only keeps in reserve
     x = dirac.invertMultiSrc(b)
-    # A heavy quark's late slices can lie below any global residual, so each slice is judged by its own solution.
-    threshold = min(max(1e4 * quark.tolerance, 1e-8), 1e-2)
+    threshold = _threshold(quark)
     for refinement in range(REFINEMENTS + 1):
         r2 = np.array([_converge(dirac, b[i], x[i], quark) for i in range(b.L5)])
         # On slices that the iterations have not reached, both sides are zero.

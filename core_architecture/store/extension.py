@@ -57,10 +57,19 @@ class Extension:
 
     def check(self) -> None:
         """The job refuses to overwrite a result too. Here it is known before the run's plan is replaced."""
+        self._check_saving()
         for path, results in self._one_of_each_job():
             if conflict := self.conflict(results):
                 stray = f"If {path.name} came from another run, move it away."
                 raise Refusal(f"{self.run.path} holds results {conflict}.", f"{_MEND} {stray}")
+
+    def _check_saving(self) -> None:
+        """Finished work is not done again, so its fields would silently be missing."""
+        earlier = (written_job(self.run) or self.job).get("folders", {})
+        new = [folder for key, folder in (self.plan.save or {}).items() if earlier.get(key) != folder]
+        if new and any(path.suffix in (".h5", ".npz") for path in self.run.results.rglob("*")):
+            cause = f"{self.run.path} holds finished work, whose fields would not be saved to {new[0]}."
+            raise Refusal(cause, "Choose another --run-dir.")
 
     def conflict(self, results: Results) -> str | None:
         if results.attrs["ensemble"] != self.ensemble.name:

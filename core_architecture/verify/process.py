@@ -32,7 +32,7 @@ def tiny_job(
     layout = replace(layout, grid=(x, y, z, t), multigrid=False)
     # The transformed field is in no fixed gauge, whatever the ensemble's files are.
     job = describe_job(plan, ensemble, layout, custom_code) | {"configs": configs, "gauge_fixed": None}
-    return sealed(job, custom_code)
+    return sealed(job | {"rehearsal": True}, custom_code)
 
 
 class Process:

@@ -23,6 +23,7 @@ class Fault(Exception):
 
     def __init__(self, cause: str, mend: str = COPY_AGAIN) -> None:
         super().__init__(f"{cause}. {mend}")
+        self.cause = cause
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,17 @@ class Storage:
         """The data's records of this shape at these indices, with one read for each run of neighbours."""
         records = np.empty((len(indices), *shape), self.dtype)
         raw = records.reshape(len(indices), -1).view(np.uint8)
-        breaks = (np.flatnonzero(np.diff(indices) != 1) + 1).tolist()
-        for start, stop in zip([0, *breaks], [*breaks, len(indices)], strict=True):
+        for start, stop in runs_of(indices):
             run = raw[start:stop]
             data = read_exactly(file, self.offset + int(indices[start]) * raw.shape[1], run.size)
             run[...] = np.frombuffer(data, np.uint8).reshape(run.shape)
         return records
+
+
+def runs_of(indices: np.ndarray) -> list[tuple[int, int]]:
+    """Where each run of consecutive indices starts and stops."""
+    breaks = (np.flatnonzero(np.diff(indices) != 1) + 1).tolist()
+    return list(zip([0, *breaks], [*breaks, len(indices)], strict=True))
 
 
 def read_exactly(file: BinaryIO, offset: int, length: int) -> bytes:
