@@ -4,9 +4,11 @@ import re
 
 import pytest
 
+from core_architecture.plan.request import read_request
 from core_architecture.planner.builtin import readers
-from core_architecture.planner.builtin.lexicon import table
+from core_architecture.planner.builtin.lexicon import spellings, symbols, table
 from core_architecture.planner.builtin.text import one_line
+from tests.builtin.expected import Q4X16
 
 PHRASES, PARTS, WORDS = table("phrases")["phrases"], table("phrases")["parts"], table("words")["symbols"]
 FROM_TOKENS = {"NUM", "VEC3", "VEC4", "PAIR", "SIZE", "DIMS", "DIR", "PATH", "PLANE", "OP", "SPIN", "HADRON", "NAME"}
@@ -21,6 +23,15 @@ def test_phrases_name_symbols_that_exist():
 def test_phrases_and_words_name_readers_that_exist():
     meanings = [meaning for meaning in [*PHRASES.values(), *WORDS] if not meaning.startswith("!")]
     assert all(hasattr(readers, name) for meaning in meanings for name in re.findall(r":(\w+)", meaning))
+
+
+def test_no_spelling_has_two_meanings():
+    assert not [(key, symbol) for key, symbol in spellings() if symbols()[key] != symbol]
+
+
+@pytest.mark.parametrize("method", sorted(set(table("methods")) - {"all-mode averaging"}))
+def test_the_line_that_a_refusal_shows_is_in_the_language(method):
+    assert read_request(table("methods")[method].partition(" => ")[2], Q4X16).measurements
 
 
 @pytest.mark.parametrize(("before", "after"), [rewrite[2:] for rewrite in table("rewrites")["rewrites"]])

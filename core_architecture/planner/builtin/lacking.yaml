@@ -25,8 +25,8 @@ other quark actions: staggered; hisq; asqtad; (mobius |moebius |)domain wall; mo
   => We have Wilson and clover quarks.
 QED, background fields and chemical potentials: qed; (background|external|magnetic|electric) field(s|); chemical potential; isospin breaking; polarisabilit(y|ies)
   => We measure in pure QCD, with equal u and d masses.
-four-point functions and four-quark currents: (four|4) (point|pt); bag parameter; mixing; hadronic tensor; compton; light by light; two current insertions; double insertion
-  => Ask for two-point functions, or three-point functions with one bilinear current.
+four-point functions: (four|4) (point|pt); mixing; hadronic tensor; compton; light by light; two current insertions; double insertion
+  => Ask for two-point functions, or three-point functions with one current.
 scattering and hadrons with their own momenta: scattering( length| lengths|); phase shift(s|); l(u|ue)scher; (relative|back to back) (momentum|momenta); irrep(s|)
   => Ask for hadrons at one point, such as `two-point function of (dbar g5 u)(dbar g5 u)`.
 flavour singlets, which need disconnected diagrams: eta(| meson); eta(| |-)prime; eta'; (flavour |flavor |)singlet; sigma (term|terms|meson); f0; strangeness

@@ -49,10 +49,14 @@ def table(name: str) -> dict[str, Any]:
 
 @cache
 def symbols() -> dict[str, str]:
-    """The symbol of each spelling's key. The lists of filler.yaml and the methods are symbols too."""
+    return dict(spellings())
+
+
+def spellings() -> list[tuple[str, str]]:
+    """Each spelling's key, with its symbol. The lists of filler.yaml and the methods are symbols too."""
     lists = table("filler") | {entry.split()[0]: text for entry, text in table("words")["symbols"].items()}
     lists |= {name: entry.partition(" => ")[0] for name, entry in (table("lacking") | table("methods")).items()}
-    return {key: symbol for symbol, text in lists.items() for item in re.split(r";\s", text) for key in _keys(item)}
+    return [(key, symbol) for symbol, text in lists.items() for item in re.split(r";\s", text) for key in _keys(item)]
 
 
 def line_for(method: str) -> str:

@@ -21,3 +21,7 @@ all-mode averaging: all mode averaging; ama; truncated solver; tsm; sloppy; (low
   => two-point of proton; 16 random sources; sloppy tolerance 1e-4; 1 exact source
 coherent sinks: coherent(ly|)
   => axial charge of proton; t_seq 8; 4 sources evenly spaced in time; coherent sinks
+four-quark currents: bag parameter; (four|4) (quark|fermion) (current|insertion)
+  => three-point from sbar g5 d to dbar g5 s; current (sbar gt g5 d)(sbar gt g5 d); t_seq 8; wall source; wall sink
+walls with momentum: momentum wall; wall momentum source
+  => two-point of pion; wall source with quark momentum (0,0,1) and antiquark momentum (0,0,1)
