@@ -46,6 +46,8 @@ class Correlator(Valence):
     line: WilsonLine | None = None
     derivative_links: LinkSmearing | None = None
     """Those of every Dx, Dy, Dz and Dt."""
+    smear_first: bool = False
+    """The source is smeared and then differentiated, as in Chroma. By default it is the conjugate of such a sink."""
     times: Annotated[list[NonNegativeInt], one_to(4096), Distinct] | None = None
     """The values of t or tau to keep. The default is all."""
     static: Static | None = None
@@ -157,6 +159,7 @@ class Correlator(Valence):
             "momenta": self.momenta,
             "line": identity_of(self.line),
             "derivative_links": identity_of(self.derivative_links),
+            "smear_first": self.smear_first or None,
             "times": self.times,
             "static": identity_of(self.static),
             "quark_momenta": self.wall_momenta or None,
@@ -280,6 +283,8 @@ class Correlator(Valence):
             (self.line and not all(operator.displaced for operator in carriers),
              "with `line`, each sink operator or current needs a W, as in `dbar g5 W u`"),
             (not self.line and any(operator.displaced for operator in carriers), "W needs `line` to give its paths"),
+            (self.smear_first and not (self.source.smearing and any(operator.has_derivative for operator in sources)),
+             "`smear_first` needs a smeared source with a derivative"),
             (self.derivative_links and not self.has_derivative, "`derivative_links` need a derivative, such as Dz"),
             (self.line and self.line.unit and self.line.links, "a line with `unit: true` has no links to smear"),
             (any(end.quark_momenta and not SHAPES[end.shape].summed for end in self.ends.values()),

@@ -6,7 +6,8 @@ import pytest
 from core_architecture.errors import Refusal
 from core_architecture.plan.identity import operator_identity
 from core_architecture.plan.request.reader import read_request
-from tests.methods.operators import TINY, assert_golden, assert_same, on_tiny
+from core_architecture.verify.field import ROUGH
+from tests.methods.operators import FIELDS, TINY, assert_golden, assert_same, evaluated, on_tiny
 
 SMEARED = "Gaussian smearing of width 1 with 3 steps; boost (0,0.3,0); line links 1 HYP step"
 
@@ -55,6 +56,13 @@ def test_the_source_is_the_conjugate_of_the_sink():
     assert_same(there[2], -back[2].conj())
 
 
+def test_smearing_and_a_derivative_commute_on_unit_links_only():
+    text = "two-point of dbar Dx u; Gaussian smearing of width 1 with 3 steps"
+    swapped, unit = f"{text}; derivative after smearing", np.zeros_like(FIELDS[ROUGH]) + np.eye(3)
+    assert_same(evaluated(swapped, TINY, unit), evaluated(text, TINY, unit))
+    assert not np.allclose(on_tiny(swapped), on_tiny(text), rtol=1e-3, atol=0)
+
+
 def test_two_quarks_of_one_flavour_may_differ_in_their_derivatives():
     """The order of the factors changes nothing, and the sum is linear."""
     sink = "(dbar g5 u)(dbar gz forward Dx u)"
@@ -75,6 +83,8 @@ def test_a_normalising_correlator_takes_the_same_links():
         ("two-point of dbar Dx Dy Dz u", "up to 2 derivatives"),
         ("two-point from pion to dbar Dx W u; line +z", "one W"),
         ("two-point of (u C g5 d) Dx u", "only stand in a bilinear"),
+        ("two-point of dbar Dz u; derivative after smearing", "does not apply"),
+        ("vector charge of pion; t_seq 2; current ubar gt Dt u", "no vector current"),
         ("two-point of dbar Di u", "needs its direction"),
         ("two-point of dbar Dz u; line +z", "does not apply"),
         ("two-point of dbar Dz u; no links; Coulomb gauge", "needs links"),

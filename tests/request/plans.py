@@ -107,7 +107,7 @@ def correlators(draw, inserted):
             entry["sink"]["operators"] = ["dbar g5 W u", "(dbar W u)(sbar g5 u)", "cbar W c"][: len(sinks)]
     elif family is MESONS and draw(st.booleans()):
         entry["source"]["operators"] = DERIVATIVES[: len(sources)]
-        entry |= draw(keys(derivative_links=links))
+        entry |= draw(keys(derivative_links=links, smear_first=one(False, "smearing" in entry["source"])))
     if "line" not in entry and entry["source"]["operators"][0] == "dbar g5 u":
         entry |= draw(keys(twists=st.dictionaries(one("u", "d"), boost)))
     at_a_point = local and entry["source"].get("shape", "point") == "point" and "momenta" not in entry

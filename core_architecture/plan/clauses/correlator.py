@@ -6,7 +6,7 @@ from typing import Any
 from core_architecture.errors import Refusal
 from core_architecture.plan.clauses import states
 from core_architecture.plan.clauses.common import COMMON, SUMMED, SUMS, common, reduction
-from core_architecture.plan.clauses.derivatives import DERIVATIVE_LINKS, derivative_links
+from core_architecture.plan.clauses.derivatives import DERIVATIVE_LINKS, SMEAR_FIRST, derivative_links, smear_first
 from core_architecture.plan.clauses.disconnected import DISCONNECTED, disconnected
 from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.lines import LINES, can_carry_line, displaced, wilson_line
@@ -93,6 +93,7 @@ def correlator_clauses(time: str) -> list[Clause]:
         *SMEARING,
         *LINES,
         DERIVATIVE_LINKS,
+        SMEAR_FIRST,
         TWIST,
         *STATIC,
         *time_clauses(time),
@@ -169,6 +170,7 @@ def correlator(
         entry[end]["smearing"] = smearing(draft, end, fields_of(entry[end]["operators"]), "line" in entry)
         entry[end]["quark_momenta"] = quark_momenta(draft, end)
 
+    entry |= smear_first(draft, entry["source"])
     flavours = flavours_of(sources + sinks)
     entry |= twists(draft, flavours) | static(draft, flavours)
 

@@ -50,6 +50,8 @@ def gammas_of(structure: str, components: str) -> list[str]:
 def structures_of(text: str) -> set[str]:
     found = set()
     for one in parse_operator(text).bilinears:
+        if one.derivatives:
+            continue
         ranks = {_RANKS[n.bit_count()] for n, gamma in enumerate(GAMMAS) if abs(np.vdot(gamma, one.spin)) > 1e-9}
         found |= ranks if one.conserved is None else {"vector", "conserved"}
     return found

@@ -49,6 +49,7 @@ def partners(entry: Entry) -> list[Entry]:
         }
         if any(parse_operator(text).has_derivative for text in operators):
             partner["derivative_links"] = entry["derivative_links"]
+            partner["smear_first"] = entry.get("smear_first", False) and start is source
         if fits and entry.get("sloppy"):
             partner["sloppy"] = entry["sloppy"]
         if noisy and SHAPES[start["shape"]].local:

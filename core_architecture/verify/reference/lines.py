@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -128,9 +128,10 @@ class Lines:
     def _solve_from_derivative(self, mass: str, anti: bool, boost: Boost, start: Derivatives) -> np.ndarray:
         profile = kind_file(__package__, self._m.source.shape).eta(self._x0, self._field.ensemble.dims)
         source = np.multiply.outer(profile, np.eye(12, dtype=complex).reshape(3, 48))
-        source = differentiate_source(source, self._derivative_links(mass, anti), start)
-        source = self._field.smear_quarks(source, list(range(len(source))), self._m.source.smearing, boost, anti)
-        return self._field.solve(mass, anti, source)
+        slices, smearing = list(range(len(source))), self._m.source.smearing
+        smear = partial(self._field.smear_quarks, slices=slices, smearing=smearing, boost=boost, anti=anti)
+        derive = partial(differentiate_source, links=self._derivative_links(mass, anti), derivatives=start)
+        return self._field.solve(mass, anti, derive(smear(source)) if self._m.smear_first else smear(derive(source)))
 
     def _derivative_links(self, mass: str, anti: bool) -> np.ndarray:
         links = self._field.signed_links(self._m.derivative_links, twist_of(mass))
