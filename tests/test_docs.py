@@ -23,7 +23,8 @@ def blocks(page):
 
 @PAGES
 def test_links_and_plans(page, tmp_path):
-    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())  # `[dbar g5 u](0,0,1)` is no link
+    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", prose):
         assert (page.parent / target).exists(), target
     for language, text in blocks(page):
         if language == "yaml" and "\nmeasurements:" in text:
