@@ -33,6 +33,11 @@ class Critique(Model):
     problems: list[str] = Field(max_length=50)
 
 
+def _vector_folders(plan: Plan) -> set[str]:
+    vectors = [m.vectors for m in plan.measurements if hasattr(m, "vectors")]
+    return {folder for one in vectors for folder in (one.eigenvectors_from, one.perambulators_from) if folder}
+
+
 class Planner:
     """For one request, or for one round of feedback."""
 
@@ -126,6 +131,9 @@ class Planner:
         """A model may name only the folders that the user's words do. It is not shown any others, which stay."""
         if not all(spelling_in(self.request, folder) for folder in plan.folders.values()):
             raise Refusal("`save` and `load` may name only a folder that the user names.", "Ask for one.")
+        known = _vector_folders(self.before) if self.before else set()
+        if not all(spelling_in(self.request, folder) for folder in _vector_folders(plan) - known):
+            raise Refusal("Distillation may read only from a folder that the user names.", "Ask for one.")
         folders: dict[str, object] = {}
         for verb in ("save", "load"):
             earlier = (getattr(self.before, verb, None) or {}).items()

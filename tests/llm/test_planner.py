@@ -39,6 +39,8 @@ def test_the_critique_mends_a_wrong_first_plan():
         ("two-point from K- to K+", "exactly zero"),
         ('two-point of K-; ensemble "../secret.yaml"', "a preset's name"),
         ('quasi-PDF of pion; t_seq 4; ensemble "../secret.yaml"', "a preset's name"),
+        ('two-point of K-; save propagators to "mine"', "that the user names"),
+        ('two-point of K-; distillation with 4 vectors at t = 0; eigenvectors from "mine"', "that the user names"),
         ("two-point of K-; configurations ../100", "onfigurations"),
         ("two-point of K-\nQUESTION: Or not?", "exactly one"),
         ("QUESTION: Which?\nREFUSAL: None.", "exactly one"),

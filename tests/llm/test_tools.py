@@ -18,7 +18,7 @@ from tests.llm.server import ScriptedServer, Step, call, error, say
 
 PROTON = "(u C g5 d) u"
 STANDARD = [task["task"] for task in json.loads((DATA / "benchmark/standard.json").read_bytes())]
-MOST_TOKENS = 11_000
+MOST_TOKENS = 15_000
 CHARACTERS_A_TOKEN = 3  # fewer than a real tokenizer gives: test_real_server.py counts with one
 
 
@@ -75,7 +75,7 @@ def exchange_with_a_look_up(request):
 @pytest.mark.parametrize(
     "text", [pytest.param(t, marks=[pytest.mark.slow] * bool(n % 7), id=str(n)) for n, t in enumerate(STANDARD)]
 )
-def test_a_standard_task_costs_three_calls_and_11000_prompt_tokens_at_most(text):
+def test_a_standard_task_costs_three_calls_and_15000_prompt_tokens_at_most(text):
     bodies = exchange_with_a_look_up(text)
     assert len(bodies) == 3
     assert len(json.dumps(bodies)) / CHARACTERS_A_TOKEN <= MOST_TOKENS

@@ -78,9 +78,6 @@ def _meanings(text: str) -> list[State]:
 def _hadrons(name: str) -> tuple[Hadron, ...]:
     if name in _HOMONYMS:
         raise Refusal(f"`{name}` may be a baryon or a meson.", f"Write {_HOMONYMS[name]}.")
-    if re.fullmatch(r"eta ?(\^?'|[_-]?prime)?( meson)?", name, re.IGNORECASE):
-        cause = f"`{name}` needs disconnected diagrams, which are not built."
-        raise Refusal(cause, "The nearest that we have are the connected `eta_u` and `eta_s`.")
     if re.fullmatch(r"[KDB]0 ?(\^?\*|star)", name, re.IGNORECASE):
         raise Refusal(f"`{name}` may be a scalar or a vector.", f"Write `{name[0]}_0*` or `{name[0]}*0`.")
     if together := re.fullmatch("(.*) at one point", name, re.IGNORECASE):
@@ -93,6 +90,9 @@ def _hadrons(name: str) -> tuple[Hadron, ...]:
 
 
 def _unknown(name: str) -> Refusal:
+    if re.fullmatch(r"eta ?(\^?'|[_-]?prime)?( meson)?", name, re.IGNORECASE):
+        cause = f"`{name}` is a mixture of flavours, which needs disconnected diagrams."
+        return Refusal(cause, "Write its operator and ask for them, or take the connected `eta_u` or `eta_s`.")
     known = {word.lower(): word for word in hadron_names()}
     close = difflib.get_close_matches(name.lower()[:40], known, n=1)
     guess = f"Did you mean `{known[close[0]]}`? " if close else ""
