@@ -68,9 +68,6 @@ PATHS = [
 LINES = [
     *PATHS,
     Clause("no [Wilson] line", "no line", sets=setting({"line.paths": None})),
-]
-LINES = [
-    *PATHS,
     Clause(
         f"[Wilson] line links {LINKS}",
         "line links 1 HYP step",
