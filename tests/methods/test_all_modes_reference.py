@@ -65,6 +65,12 @@ def test_the_rehearsal_marks_its_loose_solves_and_draws_some_later_source(exact,
         assert draws[0] == draws[1] != list(range(sources - 1))
 
 
+def test_coherent_sinks_are_refused():
+    line = "three-point of pion; current ubar gt u; t_seq 2; 2 sources evenly spaced in time; coherent sinks"
+    with pytest.raises(Refusal, match="solved exactly"):
+        read_request(f"{line}; sloppy tolerance 1e-4").check(L4X8.model_copy(update={"gauge_fixed": None}))
+
+
 @pytest.mark.parametrize(
     ("clauses", "cause"),
     [

@@ -37,6 +37,7 @@ def test_the_reference_gives_the_golden_answer(id):
     [
         ("two-point of proton; momentum (0,0,1)", "Z3"),
         ("three-point of proton; current ubar gz u; t_seq 2; transfer (0,0,1); keep tau = 1", "Z3"),
+        ("Feynman-Hellmann of pion; current ubar gz u; transfer (0,0,1)", "Z2"),
         ("two-point of rho; momentum (1,0,1); Gaussian smearing of width 1 with 3 steps; boost (0,0,0.4)", "Z2"),
     ],
 )
