@@ -55,6 +55,7 @@ def singlet_loops(m: Correlator) -> list[dict[str, Any]]:
     _check(
         m,
         (not all(map(is_bilinear, m.operators)), "are built for bilinears only; those of others need distillation"),
+        (any(parse_operator(text).bracketed for text in m.operators), "of brackets with momenta need distillation"),
         (m.disconnected.hits < 2, "multiply two loops, which need different hits: ask for `2 loop hits` or more"),
         (
             m.smearings or m.line or m.has_derivative,

@@ -72,6 +72,7 @@ def test_the_weights_give_the_loop_of_the_conjugate():
         ("two-point of eta_s; Gaussian smearing of width 1 with 5 steps", "no smearing"),
         ("two-point of (dbar g5 u)(ubar g5 d)", "bilinears only"),
         ("Feynman-Hellmann of proton; current sbar s", "three-point functions only"),
+        ("two-point from sbar g5 s to [sbar g5 s](0,0,1)", "need distillation"),
         ("three-point of eta_s; current sbar s; t_seq 3", "can annihilate"),
         ("three-point of pion; current sbar s; t_seq 3; Z2 noise wall", "source's position"),
         ("three-point of pion; current ubar u; t_seq 3; twist (0,0,1) on u", "twisted"),
