@@ -10,6 +10,7 @@ from core_architecture.cluster.grid import Four, best_grid, choose_grid, local_s
 from core_architecture.cluster.presets import Cluster
 from core_architecture.errors import Refusal
 from core_architecture.plan.job import BYTES_PER_SITE, Cost, Layout
+from core_architecture.plan.twists import mass_of
 
 if TYPE_CHECKING:
     from core_architecture.physics import Program
@@ -52,7 +53,7 @@ class Sizing:
 
 def size(program: Program, cluster: Cluster) -> Sizing:
     dims, cost = program.ensemble.dims, program.cost
-    uses_multigrid = cluster.engine == "pyquda" and cluster.multigrid and cost.solves.get("light")
+    uses_multigrid = cluster.engine == "pyquda" and cluster.multigrid and _light_quarks(cost)
     asked: list[Four] = list(program.ensemble.multigrid) if uses_multigrid else []
     batches = [cluster.mrhs] if cluster.mrhs else [12, 6, 4, 3, 2, 1]
     room = _room(cluster)
@@ -83,6 +84,11 @@ def size(program: Program, cluster: Cluster) -> Sizing:
     return Sizing(layout, local, quda_blocks(local, asked), need(grid, mrhs), cluster)
 
 
+def _light_quarks(cost: Cost) -> int:
+    """Each twist has a multigrid set-up of its own, which lasts through the configuration."""
+    return sum(mass_of(quark) == "light" for quark in cost.solves)
+
+
 def _room(cluster: Cluster) -> float:
     if cluster.engine == "pyquda":
         return (cluster.gpu_memory_gb or math.inf) * GB
@@ -99,7 +105,8 @@ def _gpu_bytes(cost: Cost, blocks: list[Four], mrhs: int) -> float:
         return ours + operator + mrhs * 7 * SPINOR  # source and solution, twice; BiCGStab's vectors on one parity
     null_space = 24 * SPINOR * (1 / 2 + 1 / 4)  # in single precision, and again in half
     coarse = sum(COARSE_OPERATOR / math.prod(map(math.prod, blocks[: level + 1])) for level in range(len(blocks)))
-    return ours + operator + null_space + coarse + mrhs * 12 * SPINOR  # GCR and its smoother keep 8 directions each
+    multigrids = _light_quarks(cost) * (null_space + coarse)
+    return ours + operator + multigrids + mrhs * 12 * SPINOR  # GCR and its smoother keep 8 directions each
 
 
 def _host_bytes(cost: Cost) -> float:

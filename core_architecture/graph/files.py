@@ -73,7 +73,7 @@ class Load(_InPlaceOf):
         field, folder = self.field, f'"{self.load[0]}"'
         call = f"load_links({folder}, record)"
         if isinstance(field, Solve):
-            equation = code[field.dirac], code[field.source], f"job.{field.dirac.quark}", code[field.links]
+            equation = code[field.dirac], code[field.source], field.dirac.entry(code), code[field.links]
             call = f"load_propagator({folder}, record, {', '.join(equation)})"
         return [
             *self.record_lines(code),
@@ -105,7 +105,8 @@ class NoMultigrid(Node):
     dirac: Dirac
 
     def lines(self, code: Code) -> list[str]:
-        return [f"job.{self.dirac.quark}.multigrid = None  # its operator only checks the propagators that are loaded"]
+        why = "its operator only checks the propagators that are loaded"
+        return [*self.dirac.entry_lines(code), f"{self.dirac.entry(code)}.multigrid = None  # {why}"]
 
 
 def flavour_of(solve: Solve) -> str:

@@ -9,6 +9,7 @@ from core_architecture.plan.fields import Boost, LinkSmearing
 from core_architecture.plan.identity import Identity
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.shape import Site
+from core_architecture.plan.twists import Twist
 
 
 class Links(Node):
@@ -50,7 +51,10 @@ class UnitLinks(Links):
 
 
 class SignedLinks(Links):
-    """With the time boundary's sign."""
+    """With the time boundary's sign, which for a Dirichlet boundary is zero."""
+
+    def identity(self) -> Identity:
+        return {"kind": "with the time boundary", "of": self.parent}
 
     def variable(self, code: Code) -> str:
         return "signed_links"
@@ -59,6 +63,8 @@ class SignedLinks(Links):
         return ["Links between two quark fields take the time boundary's sign."]
 
     def lines(self, code: Code) -> list[str]:
+        if code.ensemble.t_boundary == "dirichlet":
+            return [f"{code[self]} = {code.use('runtime.boundaries.cut_in_time')}({code[self.parent]})"]
         return [
             f"{code[self]} = {code[self.parent]}.copy()",
             "if job.t_boundary == -1:",
@@ -78,6 +84,25 @@ class BoostedLinks(Links):
 
     def lines(self, code: Code) -> list[str]:
         return [f"{code.use('runtime.quarks.boosted')}({code[self.parent]}, {self.boost})"]
+
+
+class TwistedLinks(Links):
+    """Times exp(i pi theta_mu / L_mu)."""
+
+    twist: Twist
+
+    def identity(self) -> Identity:
+        return {"kind": "twisted", "twist": self.twist, "of": self.parent}
+
+    def variable(self, code: Code) -> str:
+        return "twisted_links"
+
+    def lines(self, code: Code) -> list[str]:
+        return [f"{code[self]} = {code.use('runtime.boundaries.twisted')}({code[self.parent]}, {self.twist})"]
+
+
+def twisted(links: Node, twist: Twist) -> Node:
+    return TwistedLinks(links, twist) if any(twist) else links
 
 
 def smeared(gauge: Gauge, smearing: LinkSmearing | None) -> Node:

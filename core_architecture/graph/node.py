@@ -48,6 +48,9 @@ class Code(Protocol):
     def listed(self) -> str:
         """The users, as arguments."""
 
+    def of(self, thing: object, wanted: str) -> str:
+        """A name that nothing else in the bundle has."""
+
     def use(self, dotted: str) -> str:
         """Imports such a name as runtime.solver.solve."""
 

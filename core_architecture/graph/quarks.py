@@ -10,6 +10,7 @@ from core_architecture.plan.gamma import DIRECTIONS
 from core_architecture.plan.identity import Identity
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.shape import Site
+from core_architecture.plan.twists import UNTWISTED, Twist, mass_of, twist_of
 
 
 class Dirac(Node):
@@ -21,16 +22,35 @@ class Dirac(Node):
     quark: str
 
     def variable(self, code: Code) -> str:
-        return self.quark
+        return mass_of(self.quark) + "_twisted" * self.is_twisted
+
+    @property
+    def is_twisted(self) -> bool:
+        return any(twist_of(self.quark))
+
+    def entry(self, code: Code) -> str:
+        """Its parameters in main.py, such as job.light."""
+        return code.of(("entry", self), "quark") if self.is_twisted else f"job.{self.quark}"
+
+    def entry_lines(self, code: Code) -> list[str]:
+        return [f'{self.entry(code)} = job.quarks["{self.quark}"]'] * self.is_twisted
 
     def lines(self, code: Code) -> list[str]:
-        quark = f"job.{self.quark}"
-        return [
+        quark, anisotropy = self.entry(code), code.ensemble.anisotropy
+        clover = f"clover_coeff_t={quark}.csw, clover_coeff_r={quark}.csw, "
+        if anisotropy:  # PyQUDA divides by clover_coeff_r, so the Wilson action must leave it out
+            clover = f"xi_0={quark}.xi_0, clover_coeff_t={quark}.csw, clover_coeff_r={quark}.csw_spatial, "
+            clover *= bool(anisotropy.csw_temporal)
+        lines = [
+            *self.entry_lines(code),
             f"{code[self]} = core.getDirac(",
             f"    latt_info, {quark}.mass, {quark}.tolerance, job.max_iterations,",
-            f"    clover_coeff_t={quark}.csw, clover_coeff_r={quark}.csw, multigrid={quark}.multigrid,",
+            f"    {clover}multigrid={quark}.multigrid,",
             ")",
         ]
+        if self.is_twisted or code.ensemble.t_boundary == "dirichlet":
+            lines.append(f"{code.use('runtime.solver.keep_whole_links')}({code[self]})  # its links are not in SU(3)")
+        return lines
 
 
 class Field(Node):
@@ -66,8 +86,22 @@ class Solve(Field):
         return f"S_{self.dirac.quark[0]}" if self.is_forward else "X"
 
     def lines(self, code: Code) -> list[str]:
-        arguments = code[self.dirac], code[self.source], f"job.{self.dirac.quark}", code[self.links]
+        arguments = code[self.dirac], code[self.source], self.dirac.entry(code), code[self.links]
         return [f"{code[self]} = {code.use('runtime.solver.solve')}({', '.join(arguments)})"]
+
+
+class StaticLine(Field):
+    """P+ U_t(x0 + t - 1)^dag ... U_t(x0)^dag above the source, and zero elsewhere"""
+
+    samples: Samples
+    links: Node
+
+    def variable(self, code: Code) -> str:
+        return "S_static"
+
+    def lines(self, code: Code) -> list[str]:
+        arguments = f"{code[self.links]}, {code[self.samples]}, job.t_boundary"
+        return [f"{code[self]} = {code.use('runtime.sites.static_propagator')}({arguments})"]
 
 
 class Smear(Field):
@@ -115,7 +149,7 @@ class Shift(Field):
 
 
 class Paths(Loop):
-    """Each path of a Wilson line, along which the fields are shifted link by link."""
+    """Each path of a Wilson line, along which the fields are shifted link by link, each with its quark's twist."""
 
     fields: tuple[Node, ...]
     links: Node
@@ -130,7 +164,10 @@ class Paths(Loop):
     def header(self, code: Code) -> list[str]:
         displaced = ", ".join(code[Displaced(self, field)] for field in self.fields)
         fields = ", ".join(code[field] for field in self.fields)
-        walk = f"{code.use('runtime.quarks.wilson_lines')}([{fields}], {code[self.links]}, {code[self.paths]})"
+        arguments = f"[{fields}], {code[self.links]}, {code[self.paths]}"
+        twists = [_twist_carried_by(field) for field in self.fields]
+        arguments += f", twists={twists}" * any(map(any, twists))
+        walk = f"{code.use('runtime.quarks.wilson_lines')}({arguments})"
         return [f"for {code[self]}, {displaced} in {walk}:"]
 
     def turns(self, m: Measurement, dims: Site) -> Sequence[Hashable]:
@@ -143,6 +180,11 @@ class Paths(Loop):
     def flops(self, dims: Site) -> float:
         mean_length = sum(map(len, self.paths.value)) / len(self.paths.value)
         return HOP * len(self.fields) * mean_length
+
+
+def _twist_carried_by(field: Node) -> Twist:
+    solves = [node for node in field.ancestry if isinstance(node, Solve)]
+    return twist_of(solves[-1].dirac.quark) if solves else UNTWISTED
 
 
 class Displaced(Node):

@@ -11,6 +11,7 @@ from core_architecture.graph.quarks import Dirac
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
 from core_architecture.plan.operators import QUARKS
+from core_architecture.plan.twists import mass_of
 
 Users = list[Measurement]
 
@@ -103,4 +104,5 @@ def _ancestry(outputs: list[Output]) -> list[Node]:
 
 
 def _heaviest(output: Output) -> int:
-    return max((QUARKS.index(node.quark) for node in output.ancestry if isinstance(node, Dirac)), default=-1)
+    masses = [mass_of(node.quark) for node in output.ancestry if isinstance(node, Dirac)]
+    return max(map(QUARKS.index, masses), default=-1)

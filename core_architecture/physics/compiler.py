@@ -11,11 +11,13 @@ from core_architecture.graph.fuse import fuse_contractions
 from core_architecture.graph.merge import merge_sequential_sources
 from core_architecture.graph.program import Program
 from core_architecture.graph.schedule import schedule
+from core_architecture.physics import action
 from core_architecture.physics.pending import refuse_pending
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
+from core_architecture.plan.twists import mass_of
 from core_architecture.text import listing
 
 
@@ -23,6 +25,8 @@ def compile_plan(plan: Plan, ensemble: Ensemble) -> Program:
     """Refuses a plan that does not fit the ensemble, or of which any part is exactly zero."""
     ensemble = ensemble.with_quarks(plan.quarks)
     plan.check(ensemble)
+    if any(m.quarks for m in plan.measurements):
+        action.check_anisotropy(ensemble)
     outputs: list[Output] = []
     for m in plan.measurements:
         with concerning(m.name):
@@ -45,8 +49,9 @@ def _warnings(plan: Plan, ensemble: Ensemble) -> list[str]:
 
 def _cautions(m: Measurement, ensemble: Ensemble) -> Iterator[str]:
     for name, quark in ensemble.masses.items():
-        if name in m.quarks and not quark.tuned:
+        if name in map(mass_of, m.quarks) and not quark.tuned:
             yield f"The {name} mass {quark.bare_mass:g} is untuned on {ensemble.name}."
+    yield from action.cautions(m, ensemble)
     physics = kind_file(__package__, m.kind)
     if hasattr(physics, "cautions"):
         yield from physics.cautions(m, ensemble)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core_architecture.errors import Refusal
-from core_architecture.graph.links import BoostedLinks, SignedLinks, UnitLinks, smeared
+from core_architecture.graph.links import BoostedLinks, SignedLinks, UnitLinks, smeared, twisted
 from core_architecture.graph.node import Node, Number
-from core_architecture.graph.quarks import Dirac, Displaced, Paths, Smear, Solve
+from core_architecture.graph.quarks import Dirac, Displaced, Paths, Smear, Solve, StaticLine
 from core_architecture.graph.scopes import Gauge, Samples
 from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.ends import Placement
@@ -17,6 +17,8 @@ from core_architecture.plan.fields import Smearing
 from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.operators import MASS_OF
+from core_architecture.plan.twists import UNTWISTED, twist_of
+from core_architecture.plan.valence import Valence
 from core_architecture.wick.diagrams import Line
 from core_architecture.wick.expansion import SOURCE, Channel
 from core_architecture.wick.terms import Route
@@ -31,25 +33,36 @@ class Quarks:
         self.gauge = Gauge(m.gauge_fixing)
         self.samples = Samples(self.gauge, placement.shape)
         self.action_links = smeared(self.gauge, ensemble.link_smearing)
+        self._signed_links: Node = SignedLinks(self.action_links)
+        if ensemble.t_boundary == "dirichlet":  # QUDA itself knows only of signs
+            self.action_links = self._signed_links
+
+    def hopping_links(self, quark: str) -> Node:
+        """Those on which the quark hops in D, with its twist and the time boundary's sign."""
+        return twisted(self._signed_links, twist_of(quark))
 
     def forward(self, quark: str, field: str) -> Node:
         eta = kind_file(__package__, self._placement.shape).source(self.samples)
         return self.solve(quark, self.smear(eta, "source", self._placement.smearing, field))
 
     def solve(self, quark: str, source: Node) -> Node:
-        return Solve(source, Dirac(quark), self.action_links)
+        return Solve(source, Dirac(quark), twisted(self.action_links, twist_of(quark)))
 
     def smear(self, node: Node, end: Literal["source", "sink"], smearing: Smearing | None, field: str) -> Node:
         if smearing is None:
             return node
         # An antiquark is the conjugate of a quark with the opposite boost. Adding 0.0 turns -0.0 into 0.0.
-        x, y, z = ((-k if is_antiquark(field) else k) + 0.0 for k in smearing.boost_of(field))
+        boost = [-k if is_antiquark(field) else k for k in smearing.boost_of(field)]
+        twist = self._m.twist(field[0]) if isinstance(self._m, Valence) else UNTWISTED
+        x, y, z = (k - theta / 2 + 0.0 for k, theta in zip(boost, twist, strict=True))
         links = smeared(self.gauge, smearing.links)
         if x or y or z:
             links = BoostedLinks(links, (x, y, z))
         return Smear(node, links, Number(f"{end}_smearing", [smearing.width, smearing.steps]))
 
     def at_sink(self, m: Correlator, field: str) -> Node:
+        if m.static and field[0] in m.static.flavours:
+            return StaticLine(self.samples, smeared(self.gauge, m.static.links))
         forward = self.forward(m.quark(field[0]), field)
         return kind_file(__package__, m.sink.shape).sink(self.smear(forward, "sink", m.sink.smearing, field))
 

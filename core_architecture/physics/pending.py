@@ -25,13 +25,6 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     # vertices
     "A momentum source": lambda m, _: hasattr(m, "solved_momenta"),
     #
-    # actions
-    "An anisotropic ensemble": lambda m, ensemble: ensemble.anisotropy,
-    "A Dirichlet boundary": lambda m, ensemble: m.quarks and ensemble.t_boundary == "dirichlet",
-    "A twisted boundary": lambda m, ensemble: getattr(m, "twists", None),
-    "A static quark": lambda m, ensemble: getattr(m, "static", None),
-    "A propagator in position space": lambda m, ensemble: hasattr(m, "offsets"),
-    #
     # walls
     "A wall with quark momenta": lambda m, _: getattr(m, "wall_momenta", None),
     "A four-quark current": lambda m, _: getattr(m, "four_quark", None),

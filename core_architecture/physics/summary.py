@@ -7,14 +7,14 @@ from core_architecture.codegen.bundle import templates
 from core_architecture.graph.cost import solves_of
 from core_architecture.graph.program import Program
 from core_architecture.graph.quarks import Smear
-from core_architecture.physics import wording
+from core_architecture.physics import action, wording
 from core_architecture.physics.files import loaded_quarks, traffic_of
 from core_architecture.physics.terms import wick_terms
 from core_architecture.plan.job import BYTES_PER_SITE
 from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.measurement import Measurement
-from core_architecture.plan.operators import QUARKS
 from core_architecture.plan.shape import Site
+from core_architecture.plan.twists import in_order
 from core_architecture.text import listing, one_line, size_text
 
 
@@ -27,7 +27,7 @@ def summarize(program: Program) -> str:
         sections=sections,
         configs=wording.some(ensemble.configs),
         action_links=wording.links(ensemble.link_smearing),
-        actions={quark: ensemble.action(quark) for quark in QUARKS if quark in {*cost.solves, *loaded_quarks(program)}},
+        actions={quark: ensemble.action(quark) for quark in in_order([*cost.solves, *loaded_quarks(program)])},
         disk=[_literal(traffic.text(len(ensemble.configs))) for traffic in traffic_of(program)],
         solves=_solves(program),
         memory=size_text(cost.peak_propagators * BYTES_PER_SITE * ensemble.volume),
@@ -45,6 +45,7 @@ def _facts(m: Measurement, dims: Site) -> Iterator[wording.Fact]:
     physics = kind_file(__package__, m.kind)
     if hasattr(physics, "facts"):
         yield from physics.facts(m, dims)
+    yield from action.facts(m)
     if m.gauge_fixing:
         gauge, tolerance, steps = m.gauge_fixing.gauge, m.gauge_fixing.tolerance, m.gauge_fixing.max_steps
         yield "Gauge", f"{gauge.capitalize()}, to theta < {tolerance:g} in at most {steps} steps"

@@ -62,7 +62,7 @@ def vanishing_rows(
     m: Correlator, dims: Site, values: list[np.ndarray], transfers: list[Momentum]
 ) -> tuple[list[int], bool]:
     """The rows whose mean vanishes for some of the momenta and paths, and whether they do for all of them."""
-    boosts: list[Boost] = []
+    boosts: list[Boost] = list(filter(any, m.twists.values()))  # a twist breaks the same symmetries
     for smearing in m.smearings:
         boosts += filter(any, [smearing.boost, *smearing.boosts.values()])
     vector = _symmetries().vector

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from core_architecture.graph.contractions import Combine, Contraction, Output, Phases, Sequential, combined
-from core_architecture.graph.links import SignedLinks
 from core_architecture.graph.merge import merge_sequential_sources
 from core_architecture.graph.node import Node, Number
 from core_architecture.graph.quarks import Shift
@@ -94,6 +93,7 @@ class _Currents:
 
     def __init__(self, m: ThreePoint, ensemble: Ensemble) -> None:
         self._m, self.quarks = m, Quarks(m, m.source, ensemble)
+        self._spatial_hopping = ensemble.spatial_hopping
         self.channels = channels_of(m, Lines(tuple(self.quarks.at_sink(m, field) for field in FIELDS)))
         self.rows = [(channel, current) for channel in self.channels for current in m.currents]
         self._sides = cache(self._solve)
@@ -130,10 +130,11 @@ class _Currents:
         mu = bilinear.conserved
         if mu is None:
             return [(left, bilinear.spin, self._displaced(right) if bilinear.displaced else right)]
-        links = SignedLinks(self.quarks.action_links)
+        links = self.quarks.hopping_links(self._m.quark(bilinear.quark))
+        half = (1 if mu == 3 else self._spatial_hopping) / 2
         return [
-            (Shift(left, links, mu), (ONE + G_MU[mu]) / 2, right),
-            (left, -(ONE - G_MU[mu]) / 2, Shift(right, links, mu)),
+            (Shift(left, links, mu), half * (ONE + G_MU[mu]), right),
+            (left, -half * (ONE - G_MU[mu]), Shift(right, links, mu)),
         ]
 
 

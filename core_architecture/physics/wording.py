@@ -28,6 +28,9 @@ def of_correlator(m: Correlator, dims: Site, kinematics: list[Fact]) -> Iterator
     yield from kinematics
     if m.line:
         yield "Wilson line W", f"{some(m.line.paths)}; links: {'none (W = 1)' if m.line.unit else links(m.line.links)}"
+    if m.static:
+        line = f"a temporal Wilson line, with no solve and no smearing; links: {links(m.static.links)}"
+        yield f"Static {' and '.join(sorted(m.static_flavours))}", line
     if m.times:
         yield "Times kept", some(m.times)
     for place, cancel in disconnected_loops(m).items():

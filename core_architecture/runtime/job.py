@@ -58,6 +58,12 @@ class Job:
         self._x0: Site | None = None
         keep_two_rows()
 
+    @property
+    def anisotropy(self) -> float:
+        """xi_0 / nu, by which the action's spatial hops are divided."""
+        known = [quark.anisotropy for quark in self.quarks.values() if quark.anisotropy]
+        return known[0]["xi_0"] / known[0]["nu"] if known else 1.0
+
     def __getitem__(self, name: str) -> Measurement:
         return self.measurements[name]
 
@@ -173,7 +179,8 @@ class Job:
             )
         key, rest = (measurement.name, x0), (residual, untrusted, self._theta, self._code)
         t_seq = measurement.pending.pop(x0)
-        self._on_root(lambda: self._archive.save(key, Piece(measurement.finish(x0, self.t_boundary), *rest), t_seq))
+        sign = self.t_boundary or 1  # nothing crosses a Dirichlet boundary
+        self._on_root(lambda: self._archive.save(key, Piece(measurement.finish(x0, sign), *rest), t_seq))
 
     def _forget(self) -> None:
         for quark in self.quarks.values():

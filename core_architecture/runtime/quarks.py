@@ -7,6 +7,7 @@ import cupy
 import numpy as np
 from pyquda_utils import core
 
+from .boundaries import twist_phase
 from .resident import is_loaded, load_links
 from .slices import sum_over_ranks
 
@@ -35,10 +36,13 @@ def shifted(propagator: Any, links: Any, mu: int) -> Any:
     return result
 
 
-def wilson_lines(propagators: Sequence[Any], links: Any, paths: Sequence[Sequence[int]]) -> Iterator[tuple[Any, ...]]:
+def wilson_lines(
+    propagators: Sequence[Any], links: Any, paths: Sequence[Sequence[int]], twists: Sequence[Sequence[float]] = ()
+) -> Iterator[tuple[Any, ...]]:
     """Yields (n, W S, ...) with W(x, x + path) S(x + path) for the n-th path. Each result overwrites the last.
 
-    A line grows at its start, so a path that ends as the last one did takes only its new links.
+    A line grows at its start, so a path that ends as the last one did takes only its new links. With `twists`,
+    one for each propagator, the links take that quark's phase.
     """
     taken: tuple[int, ...] = ()
     fields = [propagator.copy() for propagator in propagators]
@@ -53,6 +57,9 @@ def wilson_lines(propagators: Sequence[Any], links: Any, paths: Sequence[Sequenc
         for mu in steps[len(taken) :]:
             for field in fields:
                 _step(field, dirac, mu)
+        walked = [steps[len(taken) :].count(mu) - steps[len(taken) :].count(mu + 4) for mu in range(3)]
+        for field, twist in zip(fields, twists, strict=False):
+            field.data[:] *= twist_phase(twist, walked, links.latt_info)
         taken = steps
         yield n, *fields
 

@@ -34,6 +34,16 @@ class Quark:
     mrhs: int
     residuals: list[float] = field(default_factory=list)
     untrusted: set[int] = field(default_factory=set)
+    twist: list[float] | None = None
+    anisotropy: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def xi_0(self) -> float:
+        return self.anisotropy["xi_0"]
+
+    @property
+    def csw_spatial(self) -> float:
+        return self.anisotropy["csw_spatial"]
 
 
 def keep_two_rows() -> None:
@@ -43,6 +53,12 @@ def keep_two_rows() -> None:
     """
     twelve = QudaReconstructType.QUDA_RECONSTRUCT_12
     setGlobalReconstruct("wilson", sloppy=twelve, refinement_sloppy=twelve, precondition=twelve)
+
+
+def keep_whole_links(dirac: Any) -> None:
+    """QUDA would rebuild each link from a part, as if it lay in SU(3). The residual would not show that."""
+    whole = QudaReconstructType.QUDA_RECONSTRUCT_NO
+    dirac.setReconstruct(cuda=whole, sloppy=whole, refinement_sloppy=whole, precondition=whole, eigensolver=whole)
 
 
 def solve(dirac: Any, source: Any, quark: Quark, links: Any = None) -> Any:

@@ -158,7 +158,7 @@ def test_the_device_shares_no_memory_with_the_host(engine):
         (lambda e, u: e.cupy.RawKernel, "cupy.RawKernel"),
         (lambda e, u: u.fixingFFT, "LatticeGauge.fixingFFT"),
         (lambda e, u: u.data.toDlpack, "cupy.ndarray.toDlpack"),
-        (lambda e, u: e.core.LatticeInfo([4] * 4, -1, 2.5), "anisotropy=2.5"),
+        (lambda e, u: e.core.LatticeInfo([4] * 4, 0), "t_boundary=0"),
         (lambda e, u: e.source.propagator(u.latt_info, "colorvector", 0), "colorvector"),
     ],
 )

@@ -35,10 +35,9 @@ def getClover(
     clover_csw_r: float = 1.0,
     multigrid: Any = None,
 ) -> FermionDirac:
-    """On an isotropic lattice only clover_csw_t counts."""
     if clover_csw_t == 0:
         raise ValueError("getClover needs clover_csw_t: for the Wilson action call getWilson")
-    return CloverWilsonDirac(latt_info, mass, tol, maxiter, clover_csw_t)
+    return getDirac(latt_info, mass, tol, maxiter, xi_0, clover_csw_t, clover_csw_r)
 
 
 def getDirac(
@@ -51,8 +50,14 @@ def getDirac(
     clover_coeff_r: float = 1.0,
     multigrid: Any = None,
 ) -> FermionDirac:
+    """On an isotropic lattice only clover_coeff_t counts, and where that is zero there is no clover term."""
+    csw_spatial = clover_coeff_t
+    if latt_info.anisotropy != 1:
+        if clover_coeff_r == 0:
+            raise ZeroDivisionError("on an anisotropic lattice, PyQUDA divides by clover_coeff_r")
+        csw_spatial = clover_coeff_r / xi_0 if clover_coeff_t else 0.0
     kind = CloverWilsonDirac if clover_coeff_t else FermionDirac
-    return kind(latt_info, mass, tol, maxiter, clover_coeff_t)
+    return kind(latt_info, mass, tol, maxiter, clover_coeff_t, csw_spatial)
 
 
 def invert(

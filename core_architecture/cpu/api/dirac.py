@@ -12,9 +12,11 @@ from core_architecture.cpu.api import comm
 from core_architecture.cpu.api.device import lacking
 from core_architecture.cpu.api.field import Field, LatticeFermion, MultiLatticeFermion
 from core_architecture.cpu.api.info import LatticeInfo
-from core_architecture.cpu.api.resident import Dirac, QudaVerbosity
+from core_architecture.cpu.api.resident import Dirac, QudaReconstructType, QudaVerbosity
 from core_architecture.cpu.lattice.su3 import determinant
 from core_architecture.cpu.lattice.wilson import WilsonClover
+
+_PRECISIONS = ("cuda", "sloppy", "refinement_sloppy", "precondition", "eigensolver")
 
 
 @dataclass(slots=True)
@@ -44,12 +46,28 @@ class Handle:
 class FermionDirac(Dirac):
     _clover: ClassVar[tuple[Any, Any]] = None, None  # the operator and the links of the resident clover term
 
-    def __init__(self, latt_info: LatticeInfo, mass: float, tol: float, maxiter: int, csw: float) -> None:
+    def __init__(
+        self, latt_info: LatticeInfo, mass: float, tol: float, maxiter: int, csw: float, csw_spatial: float = 0.0
+    ) -> None:
         super().__init__(latt_info)
         me = weakref.ref(self)
         self.invert_param = QudaInvertParam(me, tol, maxiter)
         self.gauge_param, self.multigrid = Handle(me, "gauge_param"), Handle(me, "multigrid")
-        self._mass, self._csw = mass, csw
+        self._mass, self._csw, self._csw_spatial = mass, csw, csw_spatial
+        self._whole = dict.fromkeys(_PRECISIONS, False)
+        self._loaded_whole = False
+
+    def setReconstruct(self, **precisions: QudaReconstructType | None) -> None:
+        """It acts on the links that are loaded from now on."""
+        if unknown := precisions.keys() - self._whole.keys():
+            raise TypeError(f"setReconstruct() got an unexpected keyword argument {min(unknown)!r}")
+        for name, kept in precisions.items():
+            if kept is not None:
+                self._whole[name] = kept == QudaReconstructType.QUDA_RECONSTRUCT_NO
+
+    def _upload(self, gauge: Field) -> None:
+        super()._upload(gauge)
+        self._loaded_whole = all(self._whole.values())
 
     def setVerbosity(self, verbosity: QudaVerbosity) -> None:
         self.invert_param.verbosity = verbosity
@@ -71,21 +89,27 @@ class FermionDirac(Dirac):
         holder = Dirac.resident
         if not isinstance(holder, FermionDirac) or holder.latt_info.t_boundary != self.latt_info.t_boundary:
             raise RuntimeError("no gauge field with this quark's time boundary is resident: call dirac.loadGauge")
+        if holder.latt_info.anisotropy != self.latt_info.anisotropy:
+            raise RuntimeError("the resident gauge field has another anisotropy: call dirac.loadGauge")
         self._hold(holder._gauge().links)
+        self._loaded_whole = holder._loaded_whole
 
     def _operator(self) -> WilsonClover:
-        gauge = self._gauge()
+        gauge, info = self._gauge(), self.latt_info
         owner, links = FermionDirac._clover
         if self._csw and (owner is not self or links is not self._links):
             raise RuntimeError("the resident clover term is of another operator or other links: call dirac.loadGauge")
         if not self._derived:
             outside = np.count_nonzero(~(np.abs(determinant(gauge.links.reshape(-1, 3, 3)) - 1) < 1e-4))
-            if gauge.geometry.total(outside):
+            if gauge.geometry.total(outside) and not self._loaded_whole:
                 raise ValueError(
                     "the links of a Dirac operator must be in SU(3): QUDA rebuilds each from two rows. "
-                    "Leave the time boundary's sign to LatticeInfo, and phases to the smearing's links"
+                    "Leave the time boundary's sign to LatticeInfo. For twisted or zeroed links, first call "
+                    "dirac.setReconstruct with QUDA_RECONSTRUCT_NO in all five precisions"
                 )
-            self._derived[WilsonClover] = WilsonClover(gauge, self._mass, self._csw, self.latt_info.t_boundary)
+            self._derived[WilsonClover] = WilsonClover(
+                gauge, self._mass, self._csw, info.t_boundary, 1 / info.anisotropy, self._csw_spatial
+            )
         return self._derived[WilsonClover]
 
     def _columns(self, quarks: LatticeFermion, kind: type[LatticeFermion]) -> np.ndarray:

@@ -22,7 +22,7 @@ class LatticeInfo(Partial):
     def __init__(
         self, latt_size: Sequence[int], t_boundary: int = 1, anisotropy: float = 1.0, Ns: int = 4, Nc: int = 3
     ) -> None:
-        if (anisotropy, Ns, Nc) != (1, 4, 3) or t_boundary not in (1, -1):
+        if (Ns, Nc) != (4, 3) or t_boundary not in (1, -1):
             raise NotImplementedError(lacking(f"LatticeInfo({t_boundary=}, {anisotropy=}, {Ns=}, {Nc=})"))
         self._geometry = geometry = comm.geometry_of(tuple(latt_size))
         self.t_boundary, self.anisotropy = t_boundary, anisotropy

@@ -38,6 +38,7 @@ def loadGaugeQuda(pointers, param):
     require(param.type == "QUDA_WILSON_LINKS" and not param.use_resident_gauge, "the stand-in has one kind of upload")
     WORLD.Barrier()  # QUDA exchanges the ghost links here
     QUDA.gauge = state.stored(pointers, param)
+    QUDA.inner_links_agree = state.survive_packing(pointers, param)
     QUDA.counts["uploads"] += 1
 
 
@@ -89,6 +90,7 @@ def invertMultiSrcQuda(x, b, param):
 
 def _invert(x, b, param, count):
     dirac = state.operator(param)
+    require(QUDA.inner_links_agree, "the inner solvers rebuild links that are not in SU(3)")
     if param.inv_type_precondition == "QUDA_MG_INVERTER":
         state.check_multigrid(param)
         QUDA.counts["multigrid columns"] += count

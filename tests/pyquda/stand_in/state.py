@@ -36,6 +36,7 @@ class Multigrid:
 class State:
     grid: tuple = ()
     gauge: Gauge | None = None
+    inner_links_agree: bool = True
     smeared: Gauge | None = None
     clover: Clover | None = None
     multigrids: list = field(default_factory=list)
@@ -70,8 +71,19 @@ def stored(pointers, param):
     links = memory(pointers).reshape(4, sites.volume, 3, 3).copy()
     if param.reconstruct != "QUDA_RECONSTRUCT_NO":
         links[..., 2, :] = np.cross(links[..., 0, :], links[..., 1, :]).conj()
+        links[:3, :, 2] *= param.anisotropy
         links[3, sites.global_coordinates[3] == sites.global_size[3] - 1, 2] *= param.t_boundary
     return Gauge(sites, links)
+
+
+def survive_packing(pointers, param):
+    """Whether the inner solvers, which may keep fewer numbers of a link, see the same links as the outer one."""
+    inner = "sloppy", "refinement_sloppy", "precondition", "eigensolver"
+    if all(getattr(param, f"reconstruct_{name}") == "QUDA_RECONSTRUCT_NO" for name in inner):
+        return True
+    links = stored(pointers, param).links
+    links[:3] *= param.anisotropy
+    return MPI.COMM_WORLD.allreduce(np.allclose(np.linalg.det(links) ** 2, 1), MPI.LAND)
 
 
 def resident_gauge():
