@@ -23,9 +23,14 @@ def check_pair(sink: str, source: str) -> None:
         operator = parse_operator(text)
         if operator.has_components and (not operator.bracketed or operator.odd != operator.fermionic):
             raise ValueError(f"a baryon's spin component needs distillation; give a projector, or {DISTIL}")
-    for term, created in itertools.product(terms_of([sink]), terms_of([source])):
-        if term.brackets:
+    if parse_operator(sink).bracketed:
+        for term, created in itertools.product(_unlike_terms(sink), _unlike_terms(source)):
             _check_term(term, created)
+
+
+def _unlike_terms(text: str) -> list[Monomial]:
+    """One for each way in which its fields stand in brackets."""
+    return list({(term.fields, *(one.fields for one in term.brackets)): term for term in terms_of([text])}.values())
 
 
 def _check_term(term: Monomial, created: Monomial) -> None:

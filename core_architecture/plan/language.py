@@ -46,6 +46,7 @@ def parse_spin(text: str, i: int = 0) -> gamma.Matrix:
     return value
 
 
+@lru_cache(maxsize=4096)
 def has_index(text: str) -> bool:
     """Whether the text holds `gi`."""
     return any(_tree(text).scan_values(lambda v: isinstance(v, Token) and v.type == "GAMMA" and v[-1] in "iI"))

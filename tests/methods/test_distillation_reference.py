@@ -157,6 +157,12 @@ def test_the_clauses_of_disconnected_diagrams_choose_among_its_own():
     assert measurement(f"all: connected\ntwo-point of eta_s; {FEW}; with disconnected diagrams").diagrams == ["all"]
 
 
+def test_a_bracket_holds_a_name_or_an_operator():
+    m = measurement(f"two-point of [bbar s](0,0,0) [K⁺] (0, 0, -1) [π^-](+1,0,0); {FEW}")
+    assert m.sink.operators == ["[bbar s](0,0,0) [sbar g5 u](0,0,-1) [ubar g5 d](1,0,0)"]
+    assert m.momenta == [(1, 0, -1)]
+
+
 def test_folders_decide_no_number():
     read = f'two-point of pion; {FEW}; eigenvectors from "/v"; perambulators from "/p"'
     assert measurement(read).parameters()["perambulators_from"] == "/p"

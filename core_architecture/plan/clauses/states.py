@@ -45,11 +45,20 @@ def _with_hadrons(text: str) -> str:
 
     def written_out(found: re.Match[str]) -> str:
         name = found[1].strip()
-        hadrons = () if name.lower() in own or name in ("p", "n") else _hadrons(name)
+        hadrons = () if name.lower() in own or _is_operator(name) else _hadrons(name)
         return f"[{hadrons[0].operator.split(' where ')[0]}]" if hadrons else found[0]
 
     text = tidy(_BRACKET.sub(written_out, text))
     return text if own else catalogue.with_nucleons(text)
+
+
+def _is_operator(text: str) -> bool:
+    """`bbar s` is one, though it also spells the anti-B_s."""
+    try:
+        parse_operator(catalogue.with_nucleons(text))
+    except Refusal:
+        return False
+    return True
 
 
 def states(texts: list[str]) -> list[State]:

@@ -221,9 +221,9 @@ class Distillation(Distilled):
         for ends, projector in itertools.product(self.operator_pairs, self.spin_projectors or ["1"]):
             if sum(map(has_index, [*ends, projector])) == 1:
                 raise ValueError("`gi` stands once only, so its i has no partner; choose gx, gy or gz")
+        numbers = {text: {str(term.flavour_numbers) for term in terms_of([text])} for text in self.operators}
         for sink, source in self.operator_pairs:
-            numbers = [term.flavour_numbers for term in terms_of([source])]
-            if not any(term.flavour_numbers in numbers for term in terms_of([sink])):
+            if not numbers[sink] & numbers[source]:
                 raise ValueError(f"the flavours of `{source[:80]}` and `{sink[:80]}` differ, so this is exactly zero")
         return self
 

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -44,10 +45,7 @@ Spinor = Callable[[str, int], list[Polynomial]]
 def estimate(m: Distillation, field: Background, cfg: str, matrices: Matrices) -> Estimate:
     space, dims = laplacian.space_of(field, m.vectors), field.ensemble.dims
     starts = [site[3] for site in sources_on(m.placement, dims, cfg)]
-
-    def correlators(kept: str, p: Momentum, path: str) -> np.ndarray:
-        return np.array([_from_slice(m, space, t0, kept, p, path) for t0 in starts]).transpose(0, 2, 3, 1, 4)
-
+    correlators = partial(_correlators, m, space, starts)
     return _by_class(m, correlators, list(map(len, m.axes(dims).values()))).folded(list(matrices.values()))
 
 
@@ -143,16 +141,19 @@ def _normal_ordered(
     return lambda text, i: spinor(text, i if has_index(text) else 0)
 
 
-def _from_slice(m: Distillation, space: laplacian.Space, t0: int, kept: str, p: Momentum, path: str) -> np.ndarray:
-    """[t - t0, pair of operators, projector or spins, (corr, size)]"""
-    ensemble, found = space.field.ensemble, []
-    sources = _normal_ordered(m, space, t0, kept, p, path, at_source=True)
+def _correlators(
+    m: Distillation, space: laplacian.Space, starts: list[int], kept: str, p: Momentum, path: str
+) -> np.ndarray:
+    """[source slice, pair of operators, projector or spins, t - t0, (corr, size)]"""
+    ensemble, found = space.field.ensemble, defaultdict(list)
+    sources = {t0: _normal_ordered(m, space, t0, kept, p, path, at_source=True) for t0 in starts}
     for t in range(ensemble.dims[3]):
         sinks = _normal_ordered(m, space, t, kept, p, path, at_source=False)
-        arrivals = _carried(space, t0, t, sources)
-        rows = [_correlated(m, sink, source, sinks, arrivals) for sink, source in m.operator_pairs]
-        found.append(np.array(rows) * [ensemble.boundary_sign if m.odd and t < t0 else 1, 1])
-    return np.roll(found, -t0, axis=0)
+        for t0 in starts:
+            arrivals = _carried(space, t0, t, sources[t0])
+            rows = [_correlated(m, sink, source, sinks, arrivals) for sink, source in m.operator_pairs]
+            found[t0].append(np.array(rows) * [ensemble.boundary_sign if m.odd and t < t0 else 1, 1])
+    return np.array([np.roll(np.stack(found[t0], axis=2), -t0, axis=2) for t0 in starts])
 
 
 def _carried(space: laplacian.Space, t0: int, t: int, sources: Spinor) -> Spinor:

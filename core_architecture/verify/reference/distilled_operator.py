@@ -1,19 +1,41 @@
 """An operator on one time slice, as a polynomial in the fields V^dag q and qbar V."""
 
+import itertools
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from core_architecture.plan.identity import factors_identity
-from core_architecture.plan.operators import Baryon, Bilinear, Bracket, Momentum, Operator, Pair, Singlet
-from core_architecture.verify.reference.grassmann import Algebra, Polynomial, numbers
+from core_architecture.plan.operators import Baryon, Bilinear, Bracket, Momentum, Operator, Singlet
+from core_architecture.verify.reference.grassmann import Algebra, Part, Polynomial, numbers
 from core_architecture.verify.reference.laplacian import Space
-from core_architecture.verify.reference.lattice import TO_DIRAC, ahead, in_dirac_basis, line, link, waves
+from core_architecture.verify.reference.lattice import (
+    EPSILON,
+    TO_DIRAC,
+    ahead,
+    dagger,
+    in_dirac_basis,
+    line,
+    link,
+    waves,
+)
 
-_EPSILON = np.fromfunction(lambda i, j, k: (j - i) * (k - i) * (k - j) / 2, (3, 3, 3))
+# Smooth vectors cancel far in a sum with a phase. A bracket's size is its own, down to this part of its terms'.
+_FLOOR = 1e-3
 Product = tuple[complex, list[Polynomial]]
+
+
+class _Singlet(NamedTuple):
+    fields: Sequence[str]
+    colour: np.ndarray  # [site, a vector for each field]
+    spin: np.ndarray  # [a spin for each field]
+
+    @property
+    def size(self) -> float:
+        return float(np.linalg.norm(self.colour) * np.linalg.norm(self.spin))
 
 
 class Slice:
@@ -22,7 +44,6 @@ class Slice:
         self.algebra = Algebra(4 * space.count)
         self._vectors, self._links, self._steps = space.vectors[[t]], space.links[:, [t]], steps
         self._dims = space.field.ensemble.dims
-        self._singlet = cache(self._by_site)
         self._known: dict[tuple[Momentum, str], tuple[complex, Polynomial]] = {}
 
     def products(self, operator: Operator, p: Momentum) -> list[Product]:
@@ -44,30 +65,39 @@ class Slice:
         return scale / known, polynomial
 
     def _summed(self, bracket: Bracket) -> Polynomial:
-        phases = numbers(waves([bracket.momentum], (0, 0, 0), self._dims).conj().ravel())
-        choices: list[list[Polynomial]] = [[phases]]
-        for factor in bracket.factors:
-            choices = [before + list(after) for before in choices for after in self._singlet(factor)]
-        return self.algebra.sum_of_products(choices)
+        phases = waves([bracket.momentum], (0, 0, 0), self._dims).conj().ravel()
+        choices = [
+            list(itertools.chain(*choice)) for choice in itertools.product(*map(self._singlets, bracket.factors))
+        ]
+        if len(choices[0]) == 1:  # the sum over sites can then come before the spin, which is far cheaper
+            ((fields, colour, spin),) = choices[0]
+            summed = self._polynomial(_Singlet(fields, np.tensordot(phases[None], colour, 1), spin))
+        else:
+            products = ([numbers(phases), *map(self._polynomial, choice)] for choice in choices)
+            summed = self.algebra.sum_of_products(products)
+        terms = sum(math.prod(one.size for one in choice) for choice in choices)
+        return {
+            content: Part(part.coefficients, float(np.linalg.norm(part.coefficients)) + _FLOOR * terms)
+            for content, part in summed.items()
+        }
 
-    def _by_site(self, factor: Singlet) -> list[tuple[Polynomial, ...]]:
+    def _singlets(self, factor: Singlet) -> list[tuple[_Singlet, ...]]:
         """A sum of products."""
         if isinstance(factor, Bilinear):
             return [(self._bilinear(factor),)]
         if isinstance(factor, Baryon):
             assert factor.component is not None
             return [(self._baryon(factor, factor.outer[factor.component]),)]
-        assert isinstance(factor, Pair)
         rows = zip(factor.left.outer, factor.spin @ factor.right.outer, strict=True)
         return [(self._baryon(factor.left, left), self._baryon(factor.right, right)) for left, right in rows]
 
-    def _bilinear(self, factor: Bilinear) -> Polynomial:
+    def _bilinear(self, factor: Bilinear) -> _Singlet:
         """qbar backward D is (D q)^dag, with V for q."""
         left, right = self._derived(factor.backward), self._derived(factor.forward)
         if factor.displaced:
             right = line(self._links, self._steps) @ ahead(right, self._steps)
-        tensor = np.einsum("...cm,...cn,ab->...manb", left.conj(), right, in_dirac_basis(factor.spin))
-        return self._of_fields(factor.fields, tensor)
+        colour = dagger(left) @ right
+        return _Singlet(factor.fields, colour.reshape(-1, *colour.shape[-2:]), in_dirac_basis(factor.spin))
 
     def _derived(self, directions: Sequence[int]) -> np.ndarray:
         vectors = self._vectors
@@ -76,12 +106,14 @@ class Slice:
             vectors = (forth - back) / 2
         return vectors
 
-    def _baryon(self, factor: Baryon, row: np.ndarray) -> Polynomial:
-        v = self._vectors.reshape(-1, *self._vectors.shape[-2:])
-        colour = np.einsum("ijk,xil,xjm,xkn->xlmn", _EPSILON, v, v, v, optimize=True)
-        spin = np.multiply.outer(in_dirac_basis(factor.inner), row @ TO_DIRAC)
-        return self._of_fields(factor.fields, colour[:, :, None, :, None, :, None] * spin[:, None, :, None, :])
+    def _baryon(self, factor: Baryon, row: np.ndarray) -> _Singlet:
+        return _Singlet(factor.fields, self._epsilon, np.multiply.outer(in_dirac_basis(factor.inner), row @ TO_DIRAC))
 
-    def _of_fields(self, fields: Sequence[str], tensor: np.ndarray) -> Polynomial:
-        tensor = tensor.reshape(-1, *[self.algebra.dimension] * len(fields))
-        return self.algebra.ordered([(field, 1) for field in fields], tensor, float(np.linalg.norm(tensor)))
+    @cached_property
+    def _epsilon(self) -> np.ndarray:
+        v = self._vectors.reshape(-1, *self._vectors.shape[-2:])
+        return np.einsum("ijk,xil,xjm,xkn->xlmn", EPSILON, v, v, v, optimize=True)
+
+    def _polynomial(self, singlet: _Singlet) -> Polynomial:
+        tensor = np.kron(singlet.colour, singlet.spin[None])
+        return self.algebra.ordered([(field, 1) for field in singlet.fields], tensor, singlet.size)

@@ -16,10 +16,8 @@ from core_architecture.plan.language import parse_operator
 from core_architecture.plan.operators import Baryon, Bilinear, Bracket, Momentum, Monomial
 from core_architecture.plan.shape import Site
 from core_architecture.verify.reference.determinants import Amplitudes, Sector, sectors
-from core_architecture.verify.reference.lattice import TO_DIRAC, in_dirac_basis, waves
+from core_architecture.verify.reference.lattice import EPSILON, TO_DIRAC, in_dirac_basis, waves
 from core_architecture.verify.reference.polynomial import Species, expand
-
-_EPSILON = np.fromfunction(lambda i, j, k: (j - i) * (k - i) * (k - j) / 2, (3, 3, 3))
 
 
 class BracketedSink:
@@ -83,7 +81,7 @@ def _tensor(factor: Bilinear | Baryon) -> np.ndarray:
     if isinstance(factor, Bilinear):
         return np.kron(np.eye(3), in_dirac_basis(factor.spin))
     row = factor.outer[factor.component] @ TO_DIRAC
-    return np.einsum("ijk,ab,c->iajbkc", _EPSILON, in_dirac_basis(factor.inner), row).reshape(12, 12, 12)
+    return np.einsum("ijk,ab,c->iajbkc", EPSILON, in_dirac_basis(factor.inner), row).reshape(12, 12, 12)
 
 
 def _species(field: str) -> Species:

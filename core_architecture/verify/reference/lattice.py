@@ -9,6 +9,7 @@ import numpy as np
 
 from core_architecture.plan.fields import Boost, Smearing
 
+EPSILON = np.fromfunction(lambda i, j, k: (j - i) * (k - i) * (k - j) / 2, (3, 3, 3))
 _HADAMARD = np.kron([[1, 1], [1, -1]], np.eye(2))
 TO_DIRAC = _HADAMARD / np.sqrt(2)  # real, symmetric and its own inverse
 
