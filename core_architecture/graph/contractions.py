@@ -210,6 +210,7 @@ class Observe(Output):
     expression: str
     operations: float
     helper: str = ""
+    memory: float = 1
 
     def comments(self, users: Sequence[Measurement]) -> list[str]:
         return [users[0].definition]
@@ -221,7 +222,7 @@ class Observe(Output):
 
     @property
     def scratch(self) -> float:
-        return 1
+        return self.memory
 
     def flops(self, dims: Site) -> float:
         return self.operations

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from core_architecture.graph.node import GAUGE_FIELD, LINK_PRODUCT, Code, Node
+from core_architecture.graph.node import GAUGE_FIELD, LINK_PRODUCT, Code, Node, Number
 from core_architecture.graph.scopes import Gauge
 from core_architecture.plan.fields import Boost, LinkSmearing
 from core_architecture.plan.identity import Identity
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.shape import Site
 from core_architecture.plan.twists import Twist
+
+FLOW_STEP = {"wilson": 300, "symanzik": 1200}  # products of links
 
 
 class Links(Node):
@@ -40,6 +42,27 @@ class SmearedLinks(Links):
 
     def flops(self, dims: Site) -> float:
         return self.smearing.steps * LINK_PRODUCT * (400 if self.smearing.kind == "hyp" else 100)
+
+
+class FlowedLinks(Links):
+    action: str
+    step: Number
+    steps: Number
+
+    def identity(self) -> Identity:
+        return {"kind": "flowed", "action": self.action, "step": self.step, "steps": self.steps, "of": self.parent}
+
+    def variable(self, code: Code) -> str:
+        return "flowed_links"
+
+    def lines(self, code: Code) -> list[str]:
+        return [
+            f"{code[self]} = {code[self.parent]}.copy()",
+            f"{code[self]}.{self.action}Flow({code[self.steps]}, {code[self.step]}, False, False)",
+        ]
+
+    def flops(self, dims: Site) -> float:
+        return self.steps.value * LINK_PRODUCT * FLOW_STEP[self.action]
 
 
 class UnitLinks(Links):

@@ -1,6 +1,7 @@
 """A physicist's warnings on correlators: what will be computed as asked, but may not be what was meant."""
 
 from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from core_architecture.physics.symmetry import spins_and_parities, vanishing_row
 from core_architecture.physics.zeros import disconnected_loops
 from core_architecture.plan.correlator import AT_REST, Correlator, Momentum
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.fields import path_steps
+from core_architecture.plan.fields import WilsonLine, path_steps
 from core_architecture.plan.shape import Site
 from core_architecture.text import listing
 from core_architecture.wick.expansion import Channel
@@ -55,7 +56,12 @@ def of_operators(m: Correlator, channels: list[Channel]) -> Iterator[str]:
         yield f"Disconnected Wick terms, with a quark loop at the {' or '.join(places)}, are dropped."
 
 
-def of_geometry(m: Correlator, dims: Site, momenta: list[Momentum]) -> Iterator[str]:
+class _WithLine(Protocol):
+    @property
+    def line(self) -> WilsonLine | None: ...
+
+
+def of_geometry(m: _WithLine, dims: Site, momenta: list[Momentum]) -> Iterator[str]:
     if (2 * abs(np.array(momenta)) > dims[:3]).any():
         yield "A momentum lies past L/2, where it is the same as one smaller by L."
     if not m.line:

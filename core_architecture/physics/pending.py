@@ -5,7 +5,6 @@ from collections.abc import Callable
 from core_architecture.errors import Refusal
 from core_architecture.plan.brackets import total_momenta
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.gluons import Gluonic
 from core_architecture.plan.measurement import Measurement
 
 PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
@@ -29,13 +28,6 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     "A wall with quark momenta": lambda m, _: getattr(m, "wall_momenta", None),
     "A four-quark current": lambda m, _: getattr(m, "four_quark", None),
     "A solve for coherent sinks": lambda m, _: getattr(m, "coherent_sinks", None),
-    #
-    # gluons
-    "A gluonic observable on each time slice": lambda m, _: isinstance(m, Gluonic) and m.per_time_slice,
-    "A plaquette on flowed links": lambda m, _: isinstance(m, Gluonic) and getattr(m, "flow", None),
-    "A flow from smeared links": lambda m, _: isinstance(m, Gluonic) and hasattr(m, "at") and m.links,
-    "A traceless charge": lambda m, _: isinstance(m, Gluonic) and getattr(m, "traceless", None),
-    "A Wilson loop with a side of length 0": lambda m, _: 0 in [*getattr(m, "R", []), *getattr(m, "T", [])],
     #
     # several hadrons
     "Distillation": lambda m, _: hasattr(m, "vectors"),

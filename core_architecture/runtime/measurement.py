@@ -45,7 +45,7 @@ class Measurement:
             return
         if self._sums is None:
             self._sums = np.zeros([len(labels) for labels in self.axes.values()], complex)
-        if self.momenta is None:
+        if self.momenta is None or not self.entry["masses"]:
             if np.size(values) != self._sums.size:
                 axes = dict(zip(self.axes, self._sums.shape, strict=True))
                 raise ValueError(f"`{self.name}` was given {np.size(values)} numbers, but has the axes {axes}")
@@ -67,7 +67,7 @@ class Measurement:
         corr, entry = self._sums, self.entry
         if corr is None or not np.isfinite(corr).all():
             raise RuntimeError(f"`{self.name}` was given {'no numbers' if corr is None else 'NaN or infinity'}")
-        if self.momenta is not None:
+        if self.momenta is not None and entry["masses"]:
             corr, extent = np.roll(corr, -x0[3], axis=-1), corr.shape[-1]
             if entry["fermionic"] and self.t_seq:
                 corr[x0[3] + np.array(self.t_seq) >= extent] *= t_boundary

@@ -7,6 +7,8 @@ import cupy
 import numpy as np
 from pyquda_utils import core
 
+from .gluons import along_flow, flow_slices
+
 
 class GaugeFixingError(Exception):
     """The gauge condition was not reached. All ranks raise it together."""
@@ -32,17 +34,20 @@ def wilson_loops(gauge: Any, planes: Sequence[str], lengths_R: Sequence[int], le
                 if T in lengths_T:
                     trace = cupy.vdot(left.data @ top.data, bottom.data @ right.data)
                     loops[lengths_R.index(R), lengths_T.index(T)] += float(trace.real)
-    return _mean(gauge.latt_info, loops) / (3 * len(planes))
+    has_area = np.outer(lengths_R, lengths_T) > 0
+    return np.where(has_area, _mean(gauge.latt_info, loops) / (3 * len(planes)), 1.0)
 
 
-def flow_history(gauge: Any, action: str, epsilon: float, steps: Sequence[int], wanted: Sequence[str]) -> np.ndarray:
+def flow_history(
+    gauge: Any, action: str, epsilon: float, steps: Sequence[int], wanted: Sequence[str], traceless: bool = False
+) -> np.ndarray:
     """E, its parts and Q, as [observable, flow time], after each number of `steps` of the wilson or symanzik flow."""
-    flowed, taken, history = gauge.copy(), 0, {}
-    for n in sorted(steps):
-        if n > taken:
-            (flowed.wilsonFlow if action == "wilson" else flowed.symanzikFlow)(n - taken, epsilon, False, False)
+    if traceless:  # QUDA's charge keeps the trace of F
+        slices = flow_slices(gauge, action, epsilon, steps, wanted, None, traceless)[:, 0]
+        return np.array([row.sum(1) if name == "Q" else row.mean(1) for name, row in zip(wanted, slices, strict=True)])
+    history = {}
+    for n, flowed in along_flow(gauge, action, epsilon, steps):
         history[n] = dict(zip(("E", "E_spatial", "E_temporal"), flowed.energy(), strict=True), Q=flowed.qcharge())
-        taken = n
     return np.array([[history[n][observable] for n in steps] for observable in wanted])
 
 
