@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core_architecture.cpu.lattice import observables, smearing, su3
+from core_architecture.cpu.lattice import flow, observables, smearing, su3
 from core_architecture.cpu.lattice.fixing import fix
 from core_architecture.cpu.lattice.gamma import GAMMA
 from core_architecture.cpu.lattice.gauge import Gauge
@@ -92,6 +92,21 @@ def test_smearing_is_covariant_stays_in_su3_and_smooths(step):
     assert np.abs(smeared.links @ su3.dagger(smeared.links) - np.eye(3)).max() < 1e-13
     assert np.abs(np.linalg.det(smeared.links) - 1).max() < 1e-13
     assert observables.plaquette(smeared)[1] > observables.plaquette(GAUGE)[1]
+
+
+@pytest.mark.parametrize("epsilon", [0.01, 0.9])
+@pytest.mark.parametrize(
+    ("loops", "staples"), [(flow.WILSON, smearing.staples), (flow.SYMANZIK, smearing.symanzik_staples)]
+)
+def test_the_compiled_flow_equals_the_plain_one(loops, staples, epsilon):
+    assert abs(flow.flow(GAUGE, epsilon, loops).links - smearing.flow(GAUGE, epsilon, staples).links).max() < 1e-13
+
+
+def test_the_compiled_field_strength_is_the_clover():
+    fields = np.array([GAUGE.clover(*plane) for plane in observables.PLANES])
+    products, of_traces = flow.strength_products(GAUGE, observables.PLANES)
+    assert_close(products, -np.einsum("axij,bxji->ab", fields, fields))
+    assert_close(of_traces, -np.einsum("axii,bxjj->ab", fields, fields))
 
 
 @pytest.mark.parametrize("name", ["plaquette", "polyakov_loop", "energy", "topological_charge"])

@@ -12,7 +12,7 @@ from core_architecture.cpu.api.device import lacking
 from core_architecture.cpu.api.field import LatticeFermion, LatticeLink, MultiField
 from core_architecture.cpu.api.info import LatticeInfo, Nd
 from core_architecture.cpu.api.resident import Dirac, QudaVerbosity, memory_for_quda
-from core_architecture.cpu.lattice import covariant, observables, smearing
+from core_architecture.cpu.lattice import covariant, flow, observables, smearing
 from core_architecture.cpu.lattice.fixing import fix
 from core_architecture.cpu.lattice.gauge import Gauge
 from core_architecture.cpu.lattice.geometry import Geometry
@@ -187,26 +187,28 @@ class LatticeGauge(MultiField, LatticeLink):
         alphas = alpha1, alpha2, alpha3
         self._smear(n_steps, lambda gauge: smearing.hyp(gauge, alphas, _smeared_directions(dir_ignore)))
 
-    def _flow(self, action: smearing.Staples, n_steps: int, epsilon: float, measure: bool) -> list[list[float]]:
+    def _flow(self, action: flow.Paths, n_steps: int, epsilon: float, measure: bool) -> list[list[float]]:
         """Returns E before each step and at the end. Unless asked, QUDA measures only the last."""
-        energies = []
+        energies: list[list[float]] = []
+        n_steps = max(n_steps, 1)  # PyQUDA takes its first step whatever n_steps is
+        at_once = 1 if measure else n_steps
 
-        def step(gauge: Gauge) -> Gauge:
-            energies.append(observables.energy(gauge) if measure else [np.nan] * 3)
-            return smearing.flow(gauge, epsilon, action)
+        def steps(gauge: Gauge) -> Gauge:
+            energies.extend(observables.energy(gauge) if measure else [np.nan] * 3 for _ in range(at_once))
+            return flow.flow(gauge, epsilon, action, at_once)
 
-        self._smear(max(n_steps, 1), step)  # PyQUDA takes its first step whatever n_steps is
+        self._smear(n_steps // at_once, steps)
         return [*energies, observables.energy(self._gauge())]
 
     def wilsonFlow(
         self, n_steps: int, epsilon: float, compute_plaquette: bool = False, compute_qcharge: bool = True
     ) -> list[list[float]]:
-        return self._flow(smearing.staples, n_steps, epsilon, compute_qcharge)
+        return self._flow(flow.WILSON, n_steps, epsilon, compute_qcharge)
 
     def symanzikFlow(
         self, n_steps: int, epsilon: float, compute_plaquette: bool = False, compute_qcharge: bool = True
     ) -> list[list[float]]:
-        return self._flow(smearing.symanzik_staples, n_steps, epsilon, compute_qcharge)
+        return self._flow(flow.SYMANZIK, n_steps, epsilon, compute_qcharge)
 
     def projectSU3(self, tol: float) -> None:
         for link in self._gauge().links:

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core_architecture.cpu.lattice.flow import strength_products
 from core_architecture.cpu.lattice.gauge import Gauge
 from core_architecture.cpu.lattice.geometry import opposite
-from core_architecture.cpu.lattice.su3 import algebra, trace
+from core_architecture.cpu.lattice.su3 import trace
 
 PLANES = [(mu, nu) for mu in range(4) for nu in range(mu)]  # the three spatial ones first
 
@@ -31,18 +32,13 @@ def polyakov_loop(gauge: Gauge) -> complex:
     return loop_trace(gauge, [3] * gauge.geometry.global_size[3]) / gauge.geometry.global_volume
 
 
-def _trace_of_product(gauge: Gauge, a: np.ndarray, b: np.ndarray) -> float:
-    return float(gauge.geometry.total(np.einsum("xij,xji->", a, b).real))
-
-
 def energy(gauge: Gauge) -> list[float]:
     """E, and its spatial and temporal parts."""
-    fields = [algebra(gauge.clover(mu, nu)) for mu, nu in PLANES]
-    planes = [-_trace_of_product(gauge, field, field) / gauge.geometry.global_volume for field in fields]
+    products, of_traces = strength_products(gauge, PLANES)
+    planes = (np.diag(products - of_traces / 3) / gauge.geometry.global_volume).tolist()
     return [sum(planes), sum(planes[:3]), sum(planes[3:])]
 
 
 def topological_charge(gauge: Gauge) -> float:
-    fields = [gauge.clover(mu, nu) for mu, nu in PLANES]
-    dual_pairs = ((-1) ** plane * _trace_of_product(gauge, fields[plane], fields[5 - plane]) for plane in range(3))
-    return -sum(dual_pairs) / (4 * np.pi**2)
+    products, _ = strength_products(gauge, PLANES)
+    return float(sum((-1) ** plane * products[plane, 5 - plane] for plane in range(3)) / (4 * np.pi**2))
