@@ -24,6 +24,7 @@ from core_architecture.analysis.statistics import Array, Chain, Samples, resampl
 from core_architecture.analysis.symmetry import boosts, is_odd_baryon, mirror_image
 from core_architecture.analysis.tree_level import projector_of
 from core_architecture.plan.correlator import Correlator
+from core_architecture.plan.currents import dressing
 from core_architecture.plan.ends import Sink, Source
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.gamma import P_MINUS, P_PLUS
@@ -89,13 +90,14 @@ class Norms:
                 values[:, one.axes["t"]] = one.values[[rows[config] for config in self.chain.configs]]
                 found.append(Norm(two, one, values, parity))
         if not found:
-            if not ends[0].local and any(p):
+            if not (ends[0].local or ends[0].quark_momenta) and any(p):
                 raise Unsupported("No ratio: a wall source has no momentum, and p - q is not zero.")
             source, sink = (f"{'smeared ' * bool(end.smearing)}{end.shape}" for end in ends)
             projected = f" with P{'+-'[parity < 0]}" * m.fermionic
             raise Unsupported(
                 f"No ratio: the run has no two-point function of `{operator}`{projected} at p = {p}, from a {source} "
-                f"to a {sink}, with the same smearing, gauge and configurations. Add it to the plan."
+                f"to a {sink}, with the same smearing, {'quark momenta, ' * bool(m.wall_momenta)}gauge "
+                "and configurations. Add it to the plan."
             )
         return max(found, key=lambda norm: same_sources(norm.measurement, m))
 
@@ -135,7 +137,7 @@ class Norms:
 
 
 def _dressing(*ends: Source | Sink) -> list[Any]:
-    return [(end.shape, end.smearing) for end in ends]
+    return list(map(dressing, ends))
 
 
 def same_sources(a: Correlator, b: Correlator) -> bool:

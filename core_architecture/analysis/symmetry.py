@@ -33,7 +33,8 @@ def parts(measurement: Correlator, members: Members) -> tuple[Part, ...]:
     """The parts of the mean that need not vanish: one, both, or none."""
     vectors = [*members["p"], *members.get("q", []), *boosts(measurement)]
     moving = {k for vector in vectors for k in range(3) if vector[k]}
-    free = set(range(3)) - _extended(members)
+    apart = {k for vector in getattr(measurement, "separations", None) or () for k in range(3) if vector[k]}
+    free = set(range(3)) - _extended(members) - apart
     signs = {
         _common(_signs(measurement, members, mirrors))
         for count in range(4)
@@ -45,8 +46,10 @@ def parts(measurement: Correlator, members: Members) -> tuple[Part, ...]:
 
 
 def boosts(measurement: Correlator) -> list[Boost]:
+    """Those of the smearings, and the momenta of the walls' fields, which break the same symmetries."""
     smearings = filter(None, (measurement.source.smearing, measurement.sink.smearing))
-    return [boost for smearing in smearings for boost in (smearing.boost, *smearing.boosts.values()) if any(boost)]
+    found = [boost for smearing in smearings for boost in (smearing.boost, *smearing.boosts.values()) if any(boost)]
+    return [*found, *(k for moving in measurement.wall_momenta.values() for k in moving.values())]
 
 
 def mirror_image(measurement: Correlator, members: Members, boundary_sign: int) -> tuple[int, str | None]:

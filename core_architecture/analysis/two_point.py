@@ -17,6 +17,7 @@ from core_architecture.analysis.gevp import principal_correlators
 from core_architecture.analysis.spectrum import find_energy
 from core_architecture.analysis.statistics import Array, resample
 from core_architecture.analysis.symmetry import Part, is_odd_baryon, mirror_image, parts
+from core_architecture.plan.currents import dressing
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.kinds.two_point import TwoPoint
 from core_architecture.plan.language import parse_operator
@@ -120,7 +121,7 @@ class TwoPointAnalysis:
     def _matrix(self, matrix: Data, channel: str) -> Decay:
         """With the samples [row, t, sink, source]."""
         m = self.measurement
-        ends = [(sorted(end.operators), end.shape, end.smearing) for end in (m.source, m.sink)]
+        ends = [(sorted(end.operators), dressing(end)) for end in (m.source, m.sink)]
         if ends[0] != ends[1]:
             raise Unsupported("The two ends differ in operators or smearing, so the matrix is not Hermitian.")
         entries = {}

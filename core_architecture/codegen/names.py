@@ -18,7 +18,7 @@ from core_architecture.wick.spin import Spin
 _RESERVED = {"End", "Job", "contractions", "core", "custom", "determinants", "einsum", "eps", "gamma", "job"}
 _RESERVED |= {"latt_info", "p", "record", "t_seq", "wave", *keyword.kwlist, *dir(builtins)}
 _LOOP_VARIABLES = {"gauge", "x0", "n", "sums"}
-_SUFFIXES = {"sink": "sinks", "current": "currents", "source": "source"}
+_SUFFIXES = {"sink": "sinks", "current": "currents", "insertion": "currents", "source": "source"}
 
 
 class Names:
@@ -38,8 +38,8 @@ class Names:
         if isinstance(thing, Measurement):
             return self._given[thing.name]
         if isinstance(thing, Number):
-            owner = next(m for m in self.users if Number.of(m, thing.key) == thing)
-            return f"{self[owner]}.{thing.key}"
+            places = (f"{self[m]}.{key}" for m in self.users for key in thing.keys_in(m))
+            return next(places) if thing.key else repr(thing.value)
         if isinstance(thing, Contraction):
             self.use("contractions")
             return f"contractions.{self.function(thing)}"

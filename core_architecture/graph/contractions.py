@@ -23,8 +23,8 @@ class Contraction:
     measurement: str
     rows: tuple[tuple[int, Expression], ...]
     """Each with its place among the measurement's rows."""
-    place: Literal["sink", "current", "source"] = "sink"
-    """Where it is evaluated; "source" is a sequential source, on the sink's slice."""
+    place: Literal["sink", "current", "insertion", "source"] = "sink"
+    """Where it is evaluated; "source" is a sequential source, on the sink's slice, and "insertion" needs none."""
     factor: str = ""
     """As code that follows its sums."""
 
@@ -100,6 +100,8 @@ class Sequential(Loop):
     onward: Hashable
     """What is done to B. Only sources that agree in this can share a solve."""
     tools: tuple[Tool, Tool] = MOMENTUM, CONTRACTOR
+    k: Number | None = None
+    """In place of p, for a wall sink whose fields have their own momenta."""
 
     depth: ClassVar[int] = 3
 
@@ -125,7 +127,7 @@ class Sequential(Loop):
         momentum, contractor, x0 = (code[node] for node in (*self.tools, self.samples))
         arguments = code[contraction], "wave", f"{x0}[3] + t_seq", *_keywords(code, contraction.propagators)
         return [
-            f"wave = {momentum}.getPhase(p, {x0}){'.conj()' if self.sign < 0 else ''}",
+            f"wave = {momentum}.getPhase({code[self.k] if self.k else 'p'}, {x0}){'.conj()' if self.sign < 0 else ''}",
             f"{code[self]} = {contractor}.sequential_source({', '.join(arguments)})",
         ]
 

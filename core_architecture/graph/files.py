@@ -156,6 +156,6 @@ def with_files(program: Block, plan: Plan, dims: Site) -> Block:
 
 def _folders_for(node: Node, dims: Site) -> list[str]:
     """Those that may hold it, with the one that rules first. Links that cost nothing are made again."""
-    if isinstance(node, Solve) and not any(isinstance(earlier, Solve) for earlier in node.ancestry[:-1]):
+    if isinstance(node, Solve) and node.is_forward:
         return [flavour_of(node), "propagators"]
     return [GAUGE_FIELDS] if isinstance(node, Links | Gauge) and not node.inline and node.flops(dims) else []

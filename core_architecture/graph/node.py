@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import fnmatch
 import hashlib
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -26,7 +27,10 @@ HOP = 16 * LINK_PRODUCT  # of a whole propagator
 
 
 class Number(NamedTuple):
-    """A value that main.py reads from job.json, as `name.key` of any measurement that has it."""
+    """A value that main.py reads from job.json, as `name.key` of any measurement that has it.
+
+    A key that ends in * stands for any that starts so. With an empty key the value is a constant, and is written out.
+    """
 
     key: str
     value: Any
@@ -34,6 +38,10 @@ class Number(NamedTuple):
     @classmethod
     def of(cls, m: Measurement, key: str) -> Number:
         return cls(key, m.parameters().get(key, getattr(m, key, None)))
+
+    def keys_in(self, m: Measurement) -> list[str]:
+        keys = fnmatch.filter(m.parameters(), self.key) if self.key.endswith("*") else [self.key]
+        return [key for key in keys if Number.of(m, key).value == self.value]
 
 
 class Code(Protocol):
@@ -170,10 +178,12 @@ class Node(_Fields):
 class Loop(Node):
     """A node that opens a scope: a loop or a function of main.py. Whatever is computed from it stands inside."""
 
-    depth: ClassVar[int]
+    depth: ClassVar[float]
     """Loops nest in this order: gauge, sample, sink, path."""
     skips_finished: ClassVar[bool] = True
     """Whether its header passes over the work that is done."""
+    comes_last: ClassVar[bool] = False
+    """Whether it reads what the loops beside it have kept."""
 
     def header(self, code: Code) -> list[str]:
         raise NotImplementedError
@@ -194,7 +204,7 @@ class Loop(Node):
 
 
 def scope_of(nodes: Iterable[Node]) -> tuple[Loop, ...]:
-    loops: dict[int, Loop] = {}
+    loops: dict[float, Loop] = {}
     for node in nodes:
         for ancestor in node.ancestry:
             if isinstance(ancestor, Loop) and loops.setdefault(ancestor.depth, ancestor) != ancestor:

@@ -65,7 +65,7 @@ class Field(Node):
 class Source(Field):
     """Each kind of source has its own."""
 
-    samples: Samples
+    samples: Loop
 
 
 class Solve(Field):
@@ -80,7 +80,7 @@ class Solve(Field):
 
     @property
     def is_forward(self) -> bool:
-        return isinstance(self.loop, Samples)
+        return not any(isinstance(node, Solve | Sequential) for node in self.ancestry[:-1])
 
     def variable(self, code: Code) -> str:
         return f"S_{self.dirac.quark[0]}" if self.is_forward else "X"
@@ -154,6 +154,8 @@ class Paths(Loop):
     fields: tuple[Node, ...]
     links: Node
     paths: Number
+    is_line: bool = True
+    """If not, it only moves the fields, and no twist enters."""
 
     depth: ClassVar[int] = 4
     skips_finished: ClassVar[bool] = False
@@ -165,7 +167,7 @@ class Paths(Loop):
         displaced = ", ".join(code[Displaced(self, field)] for field in self.fields)
         fields = ", ".join(code[field] for field in self.fields)
         arguments = f"[{fields}], {code[self.links]}, {code[self.paths]}"
-        twists = [_twist_carried_by(field) for field in self.fields]
+        twists = [_twist_carried_by(field) for field in self.fields if self.is_line]
         arguments += f", twists={twists}" * any(map(any, twists))
         walk = f"{code.use('runtime.quarks.wilson_lines')}({arguments})"
         return [f"for {code[self]}, {displaced} in {walk}:"]
@@ -183,8 +185,8 @@ class Paths(Loop):
 
 
 def _twist_carried_by(field: Node) -> Twist:
-    solves = [node for node in field.ancestry if isinstance(node, Solve)]
-    return twist_of(solves[-1].dirac.quark) if solves else UNTWISTED
+    operators = [dirac for node in field.ancestry for dirac in node.inputs if isinstance(dirac, Dirac)]
+    return twist_of(operators[-1].quark) if operators else UNTWISTED
 
 
 class Displaced(Node):

@@ -8,9 +8,10 @@ from core_architecture.errors import Refusal
 from core_architecture.graph.node import Node, Number
 from core_architecture.graph.quarks import Dirac
 from core_architecture.graph.scopes import Gauge, Samples
+from core_architecture.graph.walls import SinkWalls
 from core_architecture.plan.identity import pruned
 
-Open = Number | Samples | Dirac
+Open = Number | Samples | SinkWalls | Dirac
 """What job.json decides: a number, a source's position, a quark's parameters."""
 _KNOWN_TO_THE_JOB: dict[type, set[str]] = {Gauge: {"fixing"}, Samples: {"gauge", "shape"}, Dirac: {"quark"}}
 
@@ -20,7 +21,7 @@ def stated(value: Any, fill: Callable[[Open], Any]) -> Any:
     if isinstance(value, Node) and type(value) in _KNOWN_TO_THE_JOB:
         _refuse_unstated(value, _KNOWN_TO_THE_JOB[type(value)])
         return fill(value) if isinstance(value, Samples | Dirac) else "gauge"
-    if isinstance(value, Number):
+    if isinstance(value, Number | SinkWalls):
         return fill(value)
     if isinstance(value, Node):
         return stated(_identity(value), fill)

@@ -61,8 +61,7 @@ def _block(outputs: list[Output], scope: tuple[Loop, ...], measurements: Users) 
 
     steps: list[Make | Block] = []
     last_use: dict[Node, int] = {}
-    # Finish with each quark before a heavier one is solved for.
-    for task, served in sorted(tasks.items(), key=lambda task: max(map(_heaviest, task[1]))):
+    for task, served in sorted(tasks.items(), key=lambda task: _turn(*task)):
         needed = _ancestry(served)
         for node in needed:
             if node.loop == loop and not node.inline and node not in last_use:
@@ -101,6 +100,11 @@ def _ancestry(outputs: list[Output]) -> list[Node]:
     for output in outputs:
         nodes |= dict.fromkeys(output.ancestry)
     return list(nodes)
+
+
+def _turn(task: Node, outputs: list[Output]) -> tuple[bool, int]:
+    """Finish with each quark before a heavier one is solved for."""
+    return isinstance(task, Loop) and task.comes_last, max(map(_heaviest, outputs))
 
 
 def _heaviest(output: Output) -> int:

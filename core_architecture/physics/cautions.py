@@ -17,14 +17,14 @@ from core_architecture.wick.expansion import Channel
 
 
 def of_means(m: Correlator, ensemble: Ensemble, values: list[np.ndarray], transfers: list[Momentum]) -> Iterator[str]:
-    """`values` has each row on the orbit of random propagators."""
-    rows, always = vanishing_rows(m, ensemble.dims, values, transfers)
+    """`values` has each row on the orbit of random propagators, if it is known."""
+    rows, always = vanishing_rows(m, ensemble.dims, values, transfers) if values else ([], False)
     labels = m.row_labels
     if rows:
         which = f" for {listing([labels[row] for row in rows], 4)}" if len(rows) < len(labels) else ""
         where = "" if always else " at some of the momenta or paths"
         yield f"The ensemble mean vanishes by symmetry{which}{where}; one configuration gives only noise."
-    if not m.source.local and len({*m.momenta, *(transfers or [AT_REST])}) > 1:
+    if not (m.source.local or m.wall_momenta) and len({*m.momenta, *(transfers or [AT_REST])}) > 1:
         yield (
             f"A {m.source.shape} source has zero momentum, "
             "so the ensemble mean vanishes wherever the source must have another."

@@ -1,5 +1,6 @@
 """The files that a program saves and loads: how many, how large, and under which names."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -13,6 +14,7 @@ from core_architecture.graph.program import Program
 from core_architecture.graph.quarks import Solve
 from core_architecture.graph.records import Open
 from core_architecture.graph.scopes import Samples
+from core_architecture.graph.walls import SinkWalls
 from core_architecture.plan.job import BYTES_PER_SITE
 from core_architecture.runtime.positions import Site, positions_on
 from core_architecture.runtime.records import Record, file_of, on_lattice, quark_record
@@ -59,7 +61,9 @@ def loaded_quarks(program: Program) -> set[str]:
 def files_to_load(program: Program, job: dict[str, Any], cfg: str) -> Iterator[tuple[Path, Record]]:
     """As the job will name them."""
 
-    def fill(x0: Site, value: Open) -> Any:
+    def fill(x0: Site, t_seq: int, value: Open) -> Any:
+        if isinstance(value, SinkWalls):
+            return value.position(x0, t_seq, job["dims"])
         if isinstance(value, Number):
             return value.value
         return x0 if isinstance(value, Samples) else quark_record(job, value.quark)
@@ -69,6 +73,7 @@ def files_to_load(program: Program, job: dict[str, Any], cfg: str) -> Iterator[t
             continue
         entries = [job["measurements"][m.name] for m in users]
         sites = [x0 for entry in entries for x0 in positions_on(entry, cfg, job["dims"])]
-        for x0 in dict.fromkeys(sites) if isinstance(node.field, Solve) else [()]:
-            record = on_lattice(node.record(partial(fill, x0)), job, entries[0]["gauge_fixing"])
+        sinks = entries[0]["axes"]["t_seq"] if isinstance(node.field.loop, SinkWalls) else [0]
+        for x0, t_seq in itertools.product(dict.fromkeys(sites) if isinstance(node.field, Solve) else [()], sinks):
+            record = on_lattice(node.record(partial(fill, x0, t_seq)), job, entries[0]["gauge_fixing"])
             yield file_of(Path(job["folders"][node.load[0]]), job, cfg, record), record

@@ -7,9 +7,10 @@ from typing import Literal
 
 from core_architecture.errors import Refusal
 from core_architecture.graph.links import BoostedLinks, SignedLinks, UnitLinks, smeared, twisted
-from core_architecture.graph.node import Node, Number
+from core_architecture.graph.node import Loop, Node, Number
 from core_architecture.graph.quarks import Dirac, Displaced, Paths, Smear, Solve, StaticLine
 from core_architecture.graph.scopes import Gauge, Samples
+from core_architecture.graph.walls import Wave
 from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.ends import Placement
 from core_architecture.plan.ensemble import Ensemble
@@ -30,6 +31,7 @@ class Quarks:
 
     def __init__(self, m: Measurement, placement: Placement, ensemble: Ensemble) -> None:
         self._m, self._placement = m, placement
+        self._parameters = m.parameters()
         self.gauge = Gauge(m.gauge_fixing)
         self.samples = Samples(self.gauge, placement.shape)
         self.action_links = smeared(self.gauge, ensemble.link_smearing)
@@ -43,7 +45,14 @@ class Quarks:
 
     def forward(self, quark: str, field: str) -> Node:
         eta = kind_file(__package__, self._placement.shape).source(self.samples)
+        if wave := self.wave("source", field):
+            eta = eta.replace(wave=wave)
         return self.solve(quark, self.smear(eta, "source", self._placement.smearing, field))
+
+    def wave(self, end: Literal["source", "sink"], field: str, origin: Loop | None = None) -> Wave | None:
+        """Of a wall's field that has a momentum. Equal waves are one node, whichever end and field they belong to."""
+        k = self._parameters.get(f"wave_{end}_{field}")
+        return Wave(origin or self.samples, Number("wave_*", k)) if k else None
 
     def solve(self, quark: str, source: Node) -> Node:
         return Solve(source, Dirac(quark), twisted(self.action_links, twist_of(quark)))
@@ -64,7 +73,9 @@ class Quarks:
         if m.static and field[0] in m.static.flavours:
             return StaticLine(self.samples, smeared(self.gauge, m.static.links))
         forward = self.forward(m.quark(field[0]), field)
-        return kind_file(__package__, m.sink.shape).sink(self.smear(forward, "sink", m.sink.smearing, field))
+        node = kind_file(__package__, m.sink.shape).sink(self.smear(forward, "sink", m.sink.smearing, field))
+        wave = self.wave("sink", field)
+        return node.replace(wave=wave) if wave else node
 
     def displaced(self, m: Correlator, nodes: list[Node]) -> list[Node]:
         """Along the measurement's Wilson line, all in one loop over its paths."""

@@ -24,11 +24,6 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     # vertices
     "A momentum source": lambda m, _: hasattr(m, "solved_momenta"),
     #
-    # walls
-    "A wall with quark momenta": lambda m, _: getattr(m, "wall_momenta", None),
-    "A four-quark current": lambda m, _: getattr(m, "four_quark", None),
-    "A solve for coherent sinks": lambda m, _: getattr(m, "coherent_sinks", None),
-    #
     # several hadrons
     "Distillation": lambda m, _: hasattr(m, "vectors"),
     "A hadron with its own momentum": lambda m, _: bool(total_momenta(m.operators)),

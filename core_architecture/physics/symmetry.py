@@ -65,6 +65,8 @@ def vanishing_rows(
     boosts: list[Boost] = list(filter(any, m.twists.values()))  # a twist breaks the same symmetries
     for smearing in m.smearings:
         boosts += filter(any, [smearing.boost, *smearing.boosts.values()])
+    for moving in m.wall_momenta.values():
+        boosts += moving.values()
     vector = _symmetries().vector
     common = _keeping(boosts) & (abs(vector) @ dims[:3] == dims[:3]).all(axis=1)
     lists: list[list[list[Any]]] = [

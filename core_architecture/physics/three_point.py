@@ -17,7 +17,7 @@ from core_architecture.graph.merge import merge_sequential_sources
 from core_architecture.graph.node import Node, Number
 from core_architecture.graph.quarks import Shift
 from core_architecture.physics import cautions as warn
-from core_architecture.physics import wording
+from core_architecture.physics import coherent, four_quark, wording
 from core_architecture.physics.lines import Lines, Quarks, channels_of
 from core_architecture.physics.symmetry import SYMMETRIES, orbit
 from core_architecture.physics.zeros import check_lines_pass_through, zero_refusal
@@ -51,6 +51,8 @@ class Insertion(NamedTuple):
 
 
 def lower(m: ThreePoint, ensemble: Ensemble) -> list[Output]:
+    if m.four_quark:
+        return four_quark.outputs(m, ensemble)
     currents = _Currents(m, ensemble)
     terms: dict[Sequential, dict[int, list[Term]]] = defaultdict(lambda: defaultdict(list))
     for row, (channel, current) in enumerate(currents.rows):
@@ -71,17 +73,22 @@ def lower(m: ThreePoint, ensemble: Ensemble) -> list[Output]:
     for row, (channel, current) in enumerate(currents.rows):
         if row not in served:
             raise zero_refusal(channel, current)
-    return outputs
+    return coherent.with_coherent_sinks(m, ensemble.dims, outputs) if m.coherent_sinks else outputs
 
 
 def facts(m: ThreePoint, dims: Site) -> Iterator[wording.Fact]:
     transfer = "Transfer q", f"{wording.momenta(m.transfers)}; the source has p - q"
     yield from wording.of_correlator(m, dims, kinematics=[transfer, ("t_seq", wording.some(m.t_seq))])
+    if m.four_quark:
+        yield from four_quark.facts(m)
+    if m.coherent_sinks:
+        yield from coherent.facts()
 
 
 def cautions(m: ThreePoint, ensemble: Ensemble) -> Iterator[str]:
     currents, extent = _Currents(m, ensemble), ensemble.dims[3]
-    yield from warn.of_means(m, ensemble, _under_the_symmetries(currents), m.transfers)
+    values = [] if m.four_quark else _under_the_symmetries(currents)
+    yield from warn.of_means(m, ensemble, values, m.transfers)
     yield from warn.of_operators(m, currents.channels)
     if 2 * max(m.t_seq) >= extent:
         yield f"t_seq = {max(m.t_seq)} is at or past Lt/2 = {extent // 2}, where states from round the boundary enter."
@@ -123,6 +130,9 @@ class _Currents:
 
         sign = 0 if m.momenta == [AT_REST] else -1 if is_antiquark(at_sink) else 1
         B = Sequential(quarks.samples, expression, sign, onward=solved(quarks.samples).key)
+        if "sink" in m.wall_momenta:
+            wave = quarks.wave("sink", at_sink)
+            B = B.replace(sign=1, k=wave.k if wave else Number("", [0, 0, 0]))
         X, S = solved(B), quarks.forward(m.quark(at_source[0]), at_source)
         return (B, S, X) if is_antiquark(at_sink) else (B, X, S)
 

@@ -29,7 +29,9 @@ def lower(m: TwoPoint, ensemble: Ensemble) -> list[Output]:
             raise zero_refusal(channel)
         rows.append((row, terms))
     contraction = Contraction(m.name, tuple(rows), factor=kind_file(__package__, m.sink.shape).SINK_FACTOR)
-    return combined([contraction], Phases(quarks.samples, Number.of(m, "momenta"), sign=-1))
+    # A wall's fields carry their momenta themselves.
+    momenta = Number("", [[0, 0, 0]]) if "sink" in m.wall_momenta else Number.of(m, "momenta")
+    return combined([contraction], Phases(quarks.samples, momenta, sign=-1))
 
 
 def facts(m: TwoPoint, dims: Site) -> Iterator[wording.Fact]:

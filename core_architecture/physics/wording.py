@@ -22,6 +22,8 @@ def some(values: Sequence[object], most: int = 12) -> str:
 def of_correlator(m: Correlator, dims: Site, kinematics: list[Fact]) -> Iterator[Fact]:
     yield "Source", placement(m.source, dims)
     yield "Sink", f"{m.sink.shape}, {_smearing(m.sink.smearing)}"
+    for end, moving in m.wall_momenta.items():
+        yield f"Momenta in the {end}'s wall", ", ".join(f"{k} for {field}" for field, k in moving.items())
     if len(m.sink.operators) * len(m.source.operators) > 1:
         yield "Operators", f"each at the sink with {'each' if m.pairs == 'matrix' else 'its partner'} at the source"
     yield "Sink momentum p", momenta(m.momenta)

@@ -190,7 +190,7 @@ class Correlator(Valence):
         ends |= self.sloppy.parameters() if self.sloppy else {}
         ends |= self.source.noise.parameters() if self.source.noise else {}
         for end, moving in self.wall_momenta.items():
-            ends |= {f"{end}_momentum_{field}": list(k) for field, k in moving.items()}
+            ends |= {f"wave_{end}_{field}": walls.wave_of(field, k) for field, k in moving.items()}
         if momenta := bracket_momenta(self.sink.operators):
             ends["bracket_momenta"] = list(map(list, momenta))
         return ends | {"fermionic": self.fermionic, "times": self.times, "paths": paths}

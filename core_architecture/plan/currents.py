@@ -11,6 +11,7 @@ from core_architecture.plan.ends import Sink, Source
 from core_architecture.plan.fields import Smearing
 from core_architecture.plan.gamma import G5, G_MU
 from core_architecture.plan.language import parse_operator
+from core_architecture.plan.walls import Momentum, fields_in, momentum_of
 
 SMEARED_CURRENT = (
     "The sink is smeared or a wall, so it is not the local current: this gives no decay constant, PCAC mass or "
@@ -25,8 +26,10 @@ _MATRICES = {
 _NAMED = re.compile(r"decay_?const|pcac|distribution_?amp|tmd_?w|(^|_)(lc)?da(_|$)", re.IGNORECASE)
 
 
-def dressing(end: Source | Sink) -> tuple[str, Smearing | None]:
-    return end.shape, end.smearing
+def dressing(end: Source | Sink) -> tuple[str, Smearing | None, dict[str, Momentum]]:
+    """With the momenta of a wall's moving fields."""
+    momenta = {field: momentum_of(end.quark_momenta, field) for field in fields_in(end.operators)}
+    return end.shape, end.smearing, {field: k for field, k in momenta.items() if any(k)}
 
 
 def is_local(end: Source | Sink) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from core_architecture.plan.ends import SHAPES
 from core_architecture.plan.language import parse_operator
-from core_architecture.plan.operators import Bilinear
+from core_architecture.plan.operators import Bilinear, Momentum
 
 if TYPE_CHECKING:
     from core_architecture.plan.kinds.three_point import ThreePoint
@@ -16,6 +16,11 @@ MAX_END_FIELDS = 4
 
 def is_four_quark(current: str) -> bool:
     return any(len(term.factors) == 2 for term in parse_operator(current).terms)
+
+
+def steps_to(separation: Momentum) -> list[int]:
+    """A path there, in which mu + 4 is a step backwards."""
+    return [mu + 4 * (n < 0) for mu, n in enumerate(separation) for _ in range(abs(n))]
 
 
 def check_four_quark(m: ThreePoint) -> None:

@@ -30,6 +30,11 @@ def momentum_of(given: Carried, field: str) -> Momentum:
     return (given or {}).get(_carrier(given, field), AT_REST)
 
 
+def wave_of(field: str, k: Momentum) -> list[int]:
+    """The momentum of the wall that is solved for. An antiquark's line is the conjugate of a quark's."""
+    return [-n if field.endswith("bar") else n for n in k]
+
+
 def fields_in(operators: Iterable[str]) -> list[str]:
     terms = [term for text in operators for term in parse_operator(text).terms]
     return sorted({field for term in terms for field in term.fields})

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ import pyquda
 from pyquda_utils import core
 
 from .archive import Archive
+from .coherent import SourceSet, whole_set
 from .damage import damage
 from .gauge import GaugeFileError, read_gauge
 from .launch import say, start, verdicts_beside
@@ -92,10 +94,30 @@ class Job:
             self._forget()
             yield list(self._x0)
             for measurement in measurements:
-                self._save(measurement, self._x0)
+                if not measurement.coherent:
+                    self._save(measurement, self._x0)
+                elif self.needs(measurement):
+                    self._kept[measurement.name] += [copy(self.quarks[name]) for name in measurement.entry["masses"]]
             worst = max((r for quark in self.quarks.values() for r in quark.residuals), default=0.0)
             seconds = time.perf_counter() - began
             say(f"{self._cfg} source {count}/{len(sites)} done in {seconds:.2f} s, true residual {worst:.1e}")
+        self._x0 = None
+
+    def source_sets(self, *measurements: Measurement) -> Iterator[SourceSet]:
+        """Yields the sources that these have in common, once `sources` has been through them, and then saves them."""
+        if not (unfinished := [m for m in measurements if m.pending]):
+            return
+        self._forget()
+        for earlier in (quark for m in unfinished for quark in self._kept[m.name]):
+            self.quarks[earlier.name].residuals += earlier.residuals
+            self.quarks[earlier.name].untrusted |= earlier.untrusted
+        sources, began = SourceSet(unfinished, self.dims[3], self.t_boundary or 1), time.perf_counter()
+        self._x0 = sources.sites[0]
+        yield sources
+        for x0 in sources:
+            for measurement in unfinished:
+                self._save(measurement, x0)
+        say(f"{self._cfg} coherent sinks of {len(sources.sites)} sources took {time.perf_counter() - began:.2f} s")
         self._x0 = None
 
     def sinks(self, *measurements: Measurement) -> list[tuple[int, list[int]]]:
@@ -144,7 +166,10 @@ class Job:
         for name, measurement in self.measurements.items():
             allowed = positions_on(measurement.entry, cfg, self.dims)[: self.options.max_sources]
             measurement.pending = {x0: missing[name][x0] for x0 in allowed if x0 in missing[name]}
-        complete = all(len(m.pending) == len(missing[name]) for name, m in self.measurements.items())
+            if measurement.coherent:  # a part of the set would give other numbers
+                measurement.pending = whole_set(positions_on(measurement.entry, cfg, self.dims), missing[name])
+        self._kept: dict[str, list[Quark]] = {name: [] for name in self.measurements}  # what those solves showed
+        complete = all(len(m.pending) >= len(missing[name]) for name, m in self.measurements.items())
         for stage in stages:
             self._x0, self._theta = None, 0.0
             self.files = Files(job, self.options, latt_info, cfg, checksum)

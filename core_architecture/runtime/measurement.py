@@ -15,6 +15,7 @@ class Measurement:
         self.momenta, self.transfers, self.t_seq = self.axes.get("p"), self.axes.get("q"), self.axes.get("t_seq")
         self.observables, self.paths = self.axes.get("observable"), entry.get("paths")
         self.source_smearing, self.sink_smearing = entry.get("source_smearing"), entry.get("sink_smearing")
+        self.coherent = entry.get("coherent_sinks", False)
         self.pending: dict[Site, list[int]] = {}
         """The unfinished sources, with the t_seq that each lacks."""
         self._sums: np.ndarray | None = None
@@ -44,7 +45,7 @@ class Measurement:
         if values is None:  # as gatherLattice gives on all ranks but the first
             return
         if self._sums is None:
-            self._sums = np.zeros([len(labels) for labels in self.axes.values()], complex)
+            self._sums = self.zeros()
         if self.momenta is None or not self.entry["masses"]:
             if np.size(values) != self._sums.size:
                 axes = dict(zip(self.axes, self._sums.shape, strict=True))
@@ -59,6 +60,13 @@ class Measurement:
         elif t_seq in self.t_seq and list(p or ()) in self.momenta:  # a shared solve may be another measurement's
             sums[self.t_seq.index(t_seq), :, self.momenta.index(list(p or ()))][chosen] += values
 
+    def zeros(self) -> np.ndarray:
+        return np.zeros([len(labels) for labels in self.axes.values()], complex)
+
+    def resume(self, sums: np.ndarray) -> None:
+        """From now on it adds to these, in place."""
+        self._sums = sums
+
     def discard(self) -> None:
         self._sums = None
 
@@ -69,6 +77,8 @@ class Measurement:
             raise RuntimeError(f"`{self.name}` was given {'no numbers' if corr is None else 'NaN or infinity'}")
         if self.momenta is not None and entry["masses"]:
             corr, extent = np.roll(corr, -x0[3], axis=-1), corr.shape[-1]
+            if self.coherent:  # each sink's sign went into the sequential source
+                t_boundary = 1
             if entry["fermionic"] and self.t_seq:
                 corr[x0[3] + np.array(self.t_seq) >= extent] *= t_boundary
             elif entry["fermionic"]:

@@ -20,12 +20,18 @@ def boosted(links: Any, k: Sequence[float]) -> Any:
     return result
 
 
-def wall_sum(propagator: Any) -> Any:
-    """The sum over each time slice, placed on all of its sites."""
+def wall_sum(propagator: Any, phase: Any = None, only: int | None = None) -> Any:
+    """sum_x phase(x) S(x) over each time slice, placed on all of its sites; or that of `only` one, placed on all."""
     latt_info = propagator.latt_info
-    sums = sum_over_ranks(latt_info, propagator.data.sum(axis=(0, 2, 3, 4)).get(), 0)
+    if phase is None:
+        local = propagator.data.sum(axis=(0, 2, 3, 4))
+    else:  # a row times a matrix for each half of a slice, which copies no field
+        halves = phase.reshape(2, latt_info.Lt, 1, -1) @ propagator.data.reshape(2, latt_info.Lt, -1, 144)
+        local = halves.sum(axis=0).reshape(-1, 4, 4, 3, 3)
+    sums = sum_over_ranks(latt_info, local.get(), 0)
+    placed = sums[latt_info.gt * latt_info.Lt :][: latt_info.Lt] if only is None else sums[[only]]
     result = core.LatticePropagator(latt_info)
-    result.data[:] = cupy.asarray(sums[latt_info.gt * latt_info.Lt :][: latt_info.Lt])[:, None, None, None]
+    result.data[:] = cupy.asarray(placed)[:, None, None, None]
     return result
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -54,6 +54,10 @@ class Determinant:
 
     def scaled(self, factor: complex) -> Determinant:
         return replace(self, coefficient=snapped(factor * self.coefficient))
+
+    def on(self, other: Callable[[Propagator], Propagator]) -> Determinant:
+        """The same sum over other propagators."""
+        return replace(self, lines=tuple(Route(other(S), conjugate) for S, conjugate in self.lines))
 
 
 def determinants(

@@ -10,6 +10,8 @@ from core_architecture.plan.kinds.three_point import ThreePoint
 
 
 def analyze(finding: Finding, data: Data, m: ThreePoint, study: Study) -> None:
-    if not {"t_seq", "tau"} <= data.axes.keys():
+    if m.four_quark:
+        finding.say("No ratio: the usual ones of a four-quark current depend on what it is for.")
+    if m.four_quark or not {"t_seq", "tau"} <= data.axes.keys():
         return gauge.find_means(finding, data)
     ThreePointAnalysis(finding, data, m, Norms(study.two_points, study.ensemble, finding.chain)).run()

@@ -29,7 +29,7 @@ from core_architecture.plan.dirichlet import check_reach
 from core_architecture.plan.disconnected import inserted_loops
 from core_architecture.plan.ends import OperatorText
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.four_quark import check_four_quark, is_four_quark
+from core_architecture.plan.four_quark import check_four_quark, is_four_quark, steps_to
 from core_architecture.plan.identity import Identity, identity_of, operator_identity
 from core_architecture.plan.language import parse_operator
 from core_architecture.plan.measurement import Axes, Distinct, one_to
@@ -104,7 +104,8 @@ class ThreePoint(Correlator):
 
     def parameters(self) -> dict[str, Any]:
         flow = self.flow.parameters() if self.flow else {}
-        return super().parameters() | flow | ({"coherent_sinks": True} if self.coherent_sinks else {})
+        apart = {"paths": list(map(steps_to, self.separations))} if self.separations else {}
+        return super().parameters() | flow | apart | ({"coherent_sinks": True} if self.coherent_sinks else {})
 
     def companions(self) -> list[dict[str, Any]]:
         return inserted_loops(self, set(Correlator.model_fields)) if self.disconnected else []
