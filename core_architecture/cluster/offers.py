@@ -16,6 +16,7 @@ from core_architecture.cluster.selection import require_gauge_files, without_gau
 from core_architecture.cluster.status import status
 from core_architecture.cluster.survey import Survey, settled
 from core_architecture.errors import Refusal
+from core_architecture.physics.files import traffic_of
 from core_architecture.plan.documents import read_text
 from core_architecture.store import RunFolder, ledger
 from core_architecture.store.bundle import bundle_digest
@@ -60,6 +61,9 @@ def offer(run: RunFolder, program: Program, cluster: Cluster, stage: Stage) -> O
     output = program.cost.output_bytes * sum(map(len, tasks))
     if output > shutil.disk_usage(job).free:
         notes.insert(0, "That is more than the disk has free.")
+    if stage == "production":
+        count = sum(map(len, tasks))
+        notes += [f"Beside that output, {traffic.text(count)}." for traffic in traffic_of(program) if traffic.saves]
     approval = ledger.approval_file(run, stage)
     return Offer(stage, script, approval, digest, tasks, minutes, attempts, gpus, cores, output, notes)
 

@@ -19,7 +19,7 @@ _NEIGHBOURS = 200  # files that are opened to explain a missing one
 def on_lattice(record: Record, job: dict[str, Any], fixing: Record | None) -> Record:
     """What main.py says of a field, with what holds for all fields in its gauge."""
     lattice = {"version": RECORD_VERSION, "dims": job["dims"]}
-    if "quark" in record:
+    if record["field"] != "fixed_gauge":  # other links may carry its sign
         lattice["t_boundary"] = job["t_boundary"]
     if fixing:
         lattice["gauge_fixing"] = {"gauge": fixing["gauge"], "tolerance": fixing["tolerance"]}
@@ -71,7 +71,7 @@ def why_missing(path: Path, wanted: Record) -> str:
         except (Fault, OSError):
             continue
     wanted = _known_before(wanted)
-    nearest = min(others, key=lambda other: len(list(_differences(others[other], wanted))), default=None)
+    nearest = min(others, key=lambda other: len("".join(_differences(others[other], wanted))), default=None)
     if nearest is None:
         return f"{path} is missing, and no field of its kind lies beside it."
     return f"{path} is missing. Beside it, {nearest.name} does not match: {mismatch(others[nearest], wanted)}."

@@ -19,7 +19,7 @@ _OF_JOBS = {"and", "or", "all", "also", "no", "single", "correlator", "later", "
 _MEASUREMENTS = {"two_point", "three_point", "decay_constant", "dispersion", "potential", "form_factor", "charge"}
 _SAVING = (
     'For propagators, write the request language, as in `two-point of pion; save propagators to "DIR"`. '
-    "Gauge fields are read from the ensemble's files, and never written."
+    'For fixed or smeared links, the clause is `save gauge fields to "DIR"`.'
 )
 
 
