@@ -32,6 +32,8 @@ class Channel:
         """Whether both have the same source, wherever it stands."""
         mine, theirs = self.measurement, other.measurement
         same_gauge = mine.source.local or mine.gauge_fixing == theirs.gauge_fixing
+        if mine.derivative_dressing(self.source) != theirs.derivative_dressing(other.source):
+            return False
         return self.source == other.source and dressing(mine.source) == dressing(theirs.source) and same_gauge
 
     def decay(self, chain: Chain, ensemble: Ensemble) -> Decay:

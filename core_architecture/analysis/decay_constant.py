@@ -31,6 +31,7 @@ def find_decay_constant(finding: Finding, current: Channel, others: list[Channel
     overlaps = [
         one
         for one in [current, *others]
+        if not one.measurement.smear_first  # or its source would not be its sink's conjugate
         if one.starts_as(current) and one.sink == one.source and dressing(one.measurement.sink) == dressing(source)
     ]
     if not overlaps:

@@ -78,6 +78,7 @@ class Norms:
                 and momentum in two.momenta
                 and rows.keys() >= set(self.chain.configs)
                 and _dressing(two.source, two.sink) == _dressing(*ends)
+                and two.derivative_dressing(operator) == m.derivative_dressing(operator, ends[0] is m.source)
                 and bool(projectors) == m.fermionic
                 and two.spin == m.spin
                 and set(two.reduce) <= {"source"}

@@ -155,7 +155,8 @@ def _of_singlet(factor: Singlet, mirrors: Mirrors) -> complex:
         return multiple(_mapped(matrix, mirrors, diquark), matrix)
 
     if isinstance(factor, Bilinear):
-        return eigenvalue(factor.spin if factor.conserved is None else G_MU[factor.conserved])
+        turned = sum(mu in mirrors for mu in factor.derivatives)
+        return (-1) ** turned * eigenvalue(factor.spin if factor.conserved is None else G_MU[factor.conserved])
     if isinstance(factor, Baryon):
         return eigenvalue(factor.inner, diquark=True) * eigenvalue(factor.outer)
     return (

@@ -29,6 +29,10 @@ _NO_NORM = (
     "No ratio: at each tau between the ends, a correlator was not kept, has the wrong sign, or holds the baryon "
     "that runs backwards. For the last, choose a shorter t_seq."
 )
+_FLOWED = (
+    "The current's fields are flowed, with no ringed normalisation. They reach sqrt(8 flow_time) in time too, "
+    "so a plateau must lie further than that from both ends."
+)
 
 
 class ThreePointAnalysis:
@@ -37,6 +41,8 @@ class ThreePointAnalysis:
         self.measurement, self.norms = measurement, norms
 
     def run(self) -> None:
+        if self.measurement.flow:
+            self.finding.say(_FLOWED)
         ones = self.finding.within_limit(channels(self.data, "t_seq", "tau"))
         results = [result for one in ones for result in self._parts(one)]
         if first := results[0]:

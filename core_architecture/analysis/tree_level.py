@@ -42,7 +42,12 @@ class TreeLevel:
 
 
 def tree_level(m: ThreePoint, made_of: Members) -> TreeLevel | None:
-    """For one state at both ends. None if the value is zero, or depends on the state's energy or its spin."""
+    """For one state at both ends. None if the value is zero, or depends on the state's energy or its spin.
+
+    A derivative brings a power of the energy, and flowed fields have a normalisation of their own: neither is a charge.
+    """
+    if m.flow or any(parse_operator(text).has_derivative for text in made_of["current"]):
+        return None
     values = [_component(m, made_of, i) for i in range(3)]
     if len({value and (value.structure, *value.weights.items()) for value in values}) > 1 or not values[0]:
         return None

@@ -122,7 +122,7 @@ class TwoPointAnalysis:
         """With the samples [row, t, sink, source]."""
         m = self.measurement
         ends = [(sorted(end.operators), dressing(end)) for end in (m.source, m.sink)]
-        if ends[0] != ends[1]:
+        if ends[0] != ends[1] or m.smear_first:
             raise Unsupported("The two ends differ in operators or smearing, so the matrix is not Hermitian.")
         entries = {}
         for (i, sink), (j, source) in itertools.product(enumerate(m.sink.operators), repeat=2):

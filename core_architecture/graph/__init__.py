@@ -4,6 +4,8 @@ node.py          what a node is, and a loop
 scopes.py        the loops over gauges and sources
 links.py         gauge fields
 quarks.py        Source, Solve, Smear and Shift, and the loop over paths
+derivatives.py   the covariant derivative of a field
+flow.py          the loop over flow times
 contractions.py  Sequential, which opens the loop over sinks, Contract, Combine and Observe
 merge.py         the pass that merges linearly dependent sequential sources
 fuse.py          the pass that fuses contractions

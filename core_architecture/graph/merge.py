@@ -16,6 +16,7 @@ import numpy as np
 
 from core_architecture.errors import Refusal
 from core_architecture.graph.contractions import Combine, Contraction, Output, Phases, Sequential, combined
+from core_architecture.graph.derivatives import derivatives_among
 from core_architecture.graph.node import Node, scope_of
 from core_architecture.wick.probes import evaluate, vanishes
 from core_architecture.wick.spin import snapped
@@ -73,6 +74,11 @@ def _sequential_of(node: Node) -> Sequential | None:
     return next((loop for loop in node.scope if isinstance(loop, Sequential)), None)
 
 
+def _is_sequential(field: Node) -> bool:
+    """A forward propagator may stand in the same loop, if it is flowed or differentiated there."""
+    return _sequential_of(field.lineage[-1]) is not None
+
+
 @lru_cache(maxsize=4096)
 def _blank(node: Sequential) -> Sequential:
     return node.replace(source=(), sign=0)
@@ -90,7 +96,7 @@ def _solves_of(outputs: Sequence[Output]) -> list[_Solve]:
         for row, terms in output.contraction.rows:
             for term in terms:
                 assert isinstance(term, Term)
-                (conjugate,) = (route.conjugate for route, _ in term.lines if _sequential_of(route.propagator))
+                (conjugate,) = (route.conjugate for route, _ in term.lines if _is_sequential(route.propagator))
                 solve.uses.append(_Use(output.measurement, row, output.sums.phases, term.on(on_blank), conjugate))
         solves.append(solve)
     return solves
@@ -179,7 +185,8 @@ def _outputs_of(solve: _Solve) -> list[Output]:
     groups: dict[tuple[str, Phases, object], dict[int, list[Term]]] = defaultdict(lambda: defaultdict(list))
     for use in solve.uses:
         term = use.term.on(on_source)
-        groups[use.measurement, use.phases, scope_of(term.propagators)][use.row].append(term)
+        place = scope_of(term.propagators), derivatives_among(term.propagators)
+        groups[use.measurement, use.phases, place][use.row].append(term)
     outputs = []
     for (measurement, phases, _), terms in groups.items():
         rows = [(row, tuple(merged(terms[row]))) for row in sorted(terms)]

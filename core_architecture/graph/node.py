@@ -136,6 +136,12 @@ class Node(_Fields):
             found |= dict.fromkeys(node.ancestry)
         return (*found, self)
 
+    @property
+    def lineage(self) -> tuple[Node, ...]:
+        """Itself, the `field` that it was smeared, shifted or flowed from, and so on back to a source or a solve."""
+        field = getattr(self, "field", None)
+        return (self, *field.lineage) if isinstance(field, Node) else (self,)
+
     @cached_property
     def scope(self) -> tuple[Loop, ...]:
         """The loops that it stands in, from the outermost."""
@@ -179,7 +185,7 @@ class Loop(Node):
     """A node that opens a scope: a loop or a function of main.py. Whatever is computed from it stands inside."""
 
     depth: ClassVar[float]
-    """Loops nest in this order: gauge, sample, sink, path."""
+    """Loops nest in this order: gauge, sample, sink, flow time, path."""
     skips_finished: ClassVar[bool] = True
     """Whether its header passes over the work that is done."""
     comes_last: ClassVar[bool] = False

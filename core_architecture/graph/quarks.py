@@ -117,7 +117,7 @@ class Smear(Field):
     @property
     def on_one_slice(self) -> bool:
         """A whole propagator is left to QUDA, whose kernel moves less memory than CuPy does."""
-        return isinstance(self.field, Source | Sequential)
+        return isinstance(self.lineage[-1], Source | Sequential)
 
     def variable(self, code: Code) -> str:
         return "smeared_source" if self.field.inline else f"{code[self.field]}_smeared"
@@ -157,7 +157,7 @@ class Paths(Loop):
     is_line: bool = True
     """If not, it only moves the fields, and no twist enters."""
 
-    depth: ClassVar[int] = 4
+    depth: ClassVar[int] = 5
     skips_finished: ClassVar[bool] = False
 
     def variable(self, code: Code) -> str:

@@ -11,6 +11,7 @@ from core_architecture.physics.zeros import disconnected_loops
 from core_architecture.plan.correlator import AT_REST, Correlator, Momentum
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import WilsonLine, path_steps
+from core_architecture.plan.language import parse_operator
 from core_architecture.plan.shape import Site
 from core_architecture.text import listing
 from core_architecture.wick.expansion import Channel
@@ -42,6 +43,8 @@ def of_operators(m: Correlator, channels: list[Channel]) -> Iterator[str]:
     for channel in channels:
         ends |= {channel._replace(sink=text, source=text): None for text in (channel.source, channel.sink)}
     for channel in ends:
+        if parse_operator(channel.sink).has_derivative:  # its spin is not that of its matrices
+            continue
         try:
             spins, parities = spins_and_parities(channel)
         except Refusal:  # too large to meet itself, which the plan did not ask for

@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from core_architecture.errors import Refusal
+from core_architecture.graph.contractions import Phases
 from core_architecture.graph.links import BoostedLinks, SignedLinks, UnitLinks, smeared, twisted
 from core_architecture.graph.node import Loop, Node, Number
 from core_architecture.graph.quarks import Dirac, Displaced, Paths, Smear, Solve, StaticLine
 from core_architecture.graph.scopes import Gauge, Samples
 from core_architecture.graph.walls import Wave
+from core_architecture.physics.derivatives import adjoint, differentiated, ends_for
 from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.ends import Placement
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import Smearing
 from core_architecture.plan.kinds import kind_file
+from core_architecture.plan.language import parse_operator
 from core_architecture.plan.measurement import Measurement
-from core_architecture.plan.operators import MASS_OF
 from core_architecture.plan.twists import UNTWISTED, twist_of
 from core_architecture.plan.valence import Valence
 from core_architecture.wick.diagrams import Line
-from core_architecture.wick.expansion import SOURCE, Channel
+from core_architecture.wick.expansion import PLAIN, SOURCE, Channel, Ends, ends_of
 from core_architecture.wick.terms import Route
 from core_architecture.wick.vertex import FIELDS, is_antiquark
 
@@ -43,11 +45,18 @@ class Quarks:
         """Those on which the quark hops in D, with its twist and the time boundary's sign."""
         return twisted(self._signed_links, twist_of(quark))
 
-    def forward(self, quark: str, field: str) -> Node:
+    def forward(self, quark: str, field: str, derivatives: tuple[int, ...] = ()) -> Node:
         eta = kind_file(__package__, self._placement.shape).source(self.samples)
         if wave := self.wave("source", field):
             eta = eta.replace(wave=wave)
-        return self.solve(quark, self.smear(eta, "source", self._placement.smearing, field))
+        before, after = ((), derivatives) if getattr(self._m, "smear_first", False) else (derivatives, ())
+        eta = self.smear(self.differentiated(eta, adjoint(before), field), "source", self._placement.smearing, field)
+        return self.solve(quark, self.differentiated(eta, adjoint(after), field))
+
+    def differentiated(self, node: Node, directions: tuple[int, ...], field: str, within: Node | None = None) -> Node:
+        twist = self._m.twist(field[0]) if isinstance(self._m, Valence) else UNTWISTED
+        links = smeared(self.gauge, getattr(self._m, "derivative_links", None))
+        return differentiated(node, directions, links, twist, within)
 
     def wave(self, end: Literal["source", "sink"], field: str, origin: Loop | None = None) -> Wave | None:
         """Of a wall's field that has a momentum. Equal waves are one node, whichever end and field they belong to."""
@@ -69,22 +78,62 @@ class Quarks:
             links = BoostedLinks(links, (x, y, z))
         return Smear(node, links, Number(f"{end}_smearing", [smearing.width, smearing.steps]))
 
-    def at_sink(self, m: Correlator, field: str) -> Node:
+    def at_sink(self, m: Correlator, field: str, ends: Ends = PLAIN) -> Node:
         if m.static and field[0] in m.static.flavours:
             return StaticLine(self.samples, smeared(self.gauge, m.static.links))
-        forward = self.forward(m.quark(field[0]), field)
-        node = kind_file(__package__, m.sink.shape).sink(self.smear(forward, "sink", m.sink.smearing, field))
+        return self.dressed(m, self.forward(m.quark(field[0]), field, ends.at_source), field, ends.at_sink)
+
+    def dressed(self, m: Correlator, node: Node, field: str, derivatives: tuple[int, ...]) -> Node:
+        """A propagator as the sink takes it: smeared, differentiated, and at a wall summed."""
+        node = self.differentiated(self.smear(node, "sink", m.sink.smearing, field), derivatives, field)
+        node = kind_file(__package__, m.sink.shape).sink(node)
         wave = self.wave("sink", field)
         return node.replace(wave=wave) if wave else node
 
-    def displaced(self, m: Correlator, nodes: list[Node]) -> list[Node]:
-        """Along the measurement's Wilson line, all in one loop over its paths."""
+    def line_links(self, m: Correlator) -> Node:
         assert m.line
         links = UnitLinks(self.gauge) if m.line.unit else smeared(self.gauge, m.line.links)
-        if m.line.has_time_links:
-            links = SignedLinks(links)
-        paths = Paths(tuple(dict.fromkeys(nodes)), links, Number.of(m, "paths"))
+        return SignedLinks(links) if m.line.has_time_links else links
+
+    def displaced(self, m: Correlator, nodes: list[Node], links: Node | None = None) -> list[Node]:
+        """Along the measurement's Wilson line, all in one loop over its paths."""
+        paths = Paths(tuple(dict.fromkeys(nodes)), links or self.line_links(m), Number.of(m, "paths"))
         return [Displaced(paths, node) for node in nodes]
+
+    def lines(self, m: Correlator) -> Lines:
+        """All that may run between the measurement's source and its sink."""
+        routes: dict[Way, Node] = {}
+        for field in FIELDS:
+            routes |= {Way(field, ends): self.at_sink(m, field, ends) for ends in ends_for(m, field, field)}
+        carried = []
+        for text in m.sink.operators:
+            for quark in (bilinear.quark for bilinear in parse_operator(text).bilinears if bilinear.displaced):
+                carried += [way for way in routes if way.field == quark and not way.ends.at_sink]
+        if carried:
+            moved = self.displaced(m, [routes[way] for way in carried])
+            routes |= {way._replace(displaced=True): node for way, node in zip(carried, moved, strict=True)}
+        direct = tuple(routes.pop(Way(field)) for field in FIELDS)
+        return Lines(direct, tuple(routes.items()))
+
+
+def sink_phases(m: Correlator, quarks: Quarks) -> Phases:
+    """A wall's fields carry their momenta themselves."""
+    momenta = Number("", [[0, 0, 0]]) if "sink" in m.wall_momenta else Number.of(m, "momenta")
+    return Phases(quarks.samples, momenta, sign=-1)
+
+
+class Way(NamedTuple):
+    """What tells one line from another: its field at the sink, its derivatives, and whether it ends on a W."""
+
+    field: str
+    ends: Ends = PLAIN
+    displaced: bool = False
+
+    @classmethod
+    def of(cls, line: Line) -> Way:
+        if line.end.vertex == SOURCE:
+            return cls(f"{line.flavour}bar", ends_of(line))
+        return cls(line.flavour, ends_of(line), line.end.displaced)
 
 
 @dataclass(frozen=True)
@@ -93,7 +142,8 @@ class Lines:
 
     direct: tuple[object, ...]
     """For each of FIELDS, the propagator to the sink."""
-    displaced: tuple[object, ...] = ()
+    extended: tuple[tuple[Way, Node], ...] = ()
+    """Those with a derivative or a Wilson line."""
 
     def __call__(self, line: Line) -> Route:
         if (line.start.vertex == SOURCE) == (line.end.vertex == SOURCE):
@@ -101,13 +151,14 @@ class Lines:
                 f"A {line.flavour} line does not run between the source and another operator.",
                 "A point or a wall gives no propagator for it.",
             )
-        backwards = line.end.vertex == SOURCE
-        propagators = self.displaced if line.end.displaced and not backwards else self.direct
-        return Route(propagators[FIELDS.index(line.flavour + "bar" * backwards)], backwards)
+        way = Way.of(line)
+        propagator = self.direct[FIELDS.index(way.field)] if way == Way(way.field) else dict(self.extended)[way]
+        return Route(propagator, line.end.vertex == SOURCE)
 
 
-DISTINCT_FLAVOURS = Lines((*MASS_OF, *MASS_OF), tuple(f"W {field}" for field in FIELDS))
-"""With a mass for each flavour, so that isospin cancels nothing."""
+def distinct_flavours(line: Line) -> Route:
+    """A supply with a mass for each flavour, so that isospin cancels nothing."""
+    return Route(Way.of(line)._replace(field=line.flavour), line.end.vertex == SOURCE)
 
 
 def channels_of(m: Correlator, lines: Lines) -> list[Channel]:

@@ -16,11 +16,6 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     "A quark loop": lambda m, ensemble: hasattr(m, "noise"),
     "A disconnected diagram": lambda m, ensemble: getattr(m, "disconnected", None),
     #
-    # operators
-    "The Feynman-Hellmann method": lambda m, _: hasattr(m, "insertion_times"),
-    "A flow of quark fields": lambda m, _: m.quarks and getattr(m, "flow", None),
-    "A covariant derivative": lambda m, _: getattr(m, "has_derivative", False),
-    #
     # vertices
     "A momentum source": lambda m, _: hasattr(m, "solved_momenta"),
     #

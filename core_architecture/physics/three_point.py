@@ -13,25 +13,28 @@ from typing import NamedTuple
 import numpy as np
 
 from core_architecture.graph.contractions import Combine, Contraction, Output, Phases, Sequential, combined
+from core_architecture.graph.links import smeared
 from core_architecture.graph.merge import merge_sequential_sources
 from core_architecture.graph.node import Node, Number
 from core_architecture.graph.quarks import Shift
 from core_architecture.physics import cautions as warn
 from core_architecture.physics import coherent, four_quark, wording
-from core_architecture.physics.lines import Lines, Quarks, channels_of
+from core_architecture.physics.derivatives import adjoint, differentiated, ends_for, flowed
+from core_architecture.physics.lines import Quarks, channels_of
 from core_architecture.physics.symmetry import SYMMETRIES, orbit
 from core_architecture.physics.zeros import check_lines_pass_through, zero_refusal
-from core_architecture.plan.correlator import AT_REST
+from core_architecture.plan.correlator import AT_REST, Correlator
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.gamma import G5, G_MU, ONE, Matrix
 from core_architecture.plan.kinds.three_point import ThreePoint
 from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.plan.operators import Bilinear
+from core_architecture.plan.quark_flow import QuarkFlow
 from core_architecture.plan.shape import Site
-from core_architecture.wick.expansion import Channel, sequential_source
+from core_architecture.wick.expansion import Channel, Ends, sequential_source
 from core_architecture.wick.probes import evaluate, vanishes
 from core_architecture.wick.terms import Route, Term, network
-from core_architecture.wick.vertex import FIELDS, is_antiquark
+from core_architecture.wick.vertex import is_antiquark
 
 _Sides = tuple[Sequential, Node, Node]
 """A sequential source, and the fields to the left and to the right of the current."""
@@ -53,7 +56,7 @@ class Insertion(NamedTuple):
 def lower(m: ThreePoint, ensemble: Ensemble) -> list[Output]:
     if m.four_quark:
         return four_quark.outputs(m, ensemble)
-    currents = _Currents(m, ensemble)
+    currents = _Currents(m, ensemble, m.flow)
     terms: dict[Sequential, dict[int, list[Term]]] = defaultdict(lambda: defaultdict(list))
     for row, (channel, current) in enumerate(currents.rows):
         check_lines_pass_through(channel, current)
@@ -83,11 +86,13 @@ def facts(m: ThreePoint, dims: Site) -> Iterator[wording.Fact]:
         yield from four_quark.facts(m)
     if m.coherent_sinks:
         yield from coherent.facts()
+    if m.flow:
+        yield wording.quark_flow(m.flow)
 
 
 def cautions(m: ThreePoint, ensemble: Ensemble) -> Iterator[str]:
     currents, extent = _Currents(m, ensemble), ensemble.dims[3]
-    values = [] if m.four_quark else _under_the_symmetries(currents)
+    values = [] if m.four_quark else under_the_symmetries(m, ensemble)
     yield from warn.of_means(m, ensemble, values, m.transfers)
     yield from warn.of_operators(m, currents.channels)
     if 2 * max(m.t_seq) >= extent:
@@ -98,13 +103,13 @@ def cautions(m: ThreePoint, ensemble: Ensemble) -> Iterator[str]:
 class _Currents:
     """A current abar G b breaks one line: a quark's from b to a, or an antiquark's from abar to bbar."""
 
-    def __init__(self, m: ThreePoint, ensemble: Ensemble) -> None:
-        self._m, self.quarks = m, Quarks(m, m.source, ensemble)
+    def __init__(self, m: Correlator, ensemble: Ensemble, flow: QuarkFlow | None = None) -> None:
+        self._m, self._flow, self.quarks = m, flow, Quarks(m, m.source, ensemble)
         self._spatial_hopping = ensemble.spatial_hopping
-        self.channels = channels_of(m, Lines(tuple(self.quarks.at_sink(m, field) for field in FIELDS)))
-        self.rows = [(channel, current) for channel in self.channels for current in m.currents]
-        self._sides = cache(self._solve)
-        self._displaced = cache(lambda node: self.quarks.displaced(m, [node])[0])
+        self.channels = channels_of(m, self.quarks.lines(m))
+        self.rows = [(channel, current) for channel in self.channels for current in m.insertions]
+        self._sides = cache(self._each_solve)
+        self._displaced = cache(lambda node, links: self.quarks.displaced(m, [node], links)[0])
 
     def insertions(self, channel: Channel, current: str) -> Iterator[Insertion]:
         for i in range(3) if has_index(current) else [None]:
@@ -112,20 +117,23 @@ class _Currents:
             for monomial, bilinear in zip(operator.terms, operator.bilinears, strict=True):
                 a, b = bilinear.antiquark, bilinear.quark
                 for at_sink, at_source in ((a, b), (f"{b}bar", f"{a}bar")):
-                    sides = self._sides(channel, at_sink, at_source, i)
-                    if sides is None:
-                        continue
-                    for left, matrix, right in self._hops(bilinear, *sides[1:]):
-                        yield Insertion(sides[0], left, monomial.coefficient * G5 @ matrix, right)
+                    for sides in self._sides(channel, at_sink, at_source, i):
+                        for left, matrix, right in self._hops(bilinear, *sides):
+                            yield Insertion(sides[0], left, monomial.coefficient * G5 @ matrix, right)
 
-    def _solve(self, channel: Channel, at_sink: str, at_source: str, i: int | None) -> _Sides | None:
+    def _each_solve(self, channel: Channel, at_sink: str, at_source: str, i: int | None) -> list[_Sides]:
+        choices = ends_for(self._m, at_source, at_sink)
+        return list(filter(None, (self._solve(channel, at_sink, at_source, i, ends) for ends in choices)))
+
+    def _solve(self, channel: Channel, at_sink: str, at_source: str, i: int | None, ends: Ends) -> _Sides | None:
         """None if the diagrams have no such line."""
         m, quarks = self._m, self.quarks
-        expression = sequential_source(channel, (at_sink, at_source), i)
+        expression = sequential_source(channel, (at_sink, at_source), i, ends)
         if vanishes(expression):
             return None
 
         def solved(source: Node) -> Node:
+            source = quarks.differentiated(source, adjoint(ends.at_sink), at_sink)
             return quarks.solve(m.quark(at_sink[0]), quarks.smear(source, "sink", m.sink.smearing, at_sink))
 
         sign = 0 if m.momenta == [AT_REST] else -1 if is_antiquark(at_sink) else 1
@@ -133,13 +141,28 @@ class _Currents:
         if "sink" in m.wall_momenta:
             wave = quarks.wave("sink", at_sink)
             B = B.replace(sign=1, k=wave.k if wave else Number("", [0, 0, 0]))
-        X, S = solved(B), quarks.forward(m.quark(at_source[0]), at_source)
+        X, S = solved(B), quarks.forward(m.quark(at_source[0]), at_source, ends.at_source)
         return (B, S, X) if is_antiquark(at_sink) else (B, X, S)
 
-    def _hops(self, bilinear: Bilinear, left: Node, right: Node) -> list[tuple[Node, Matrix, Node]]:
+    def _fields(self, bilinear: Bilinear, B: Sequential, left: Node, right: Node) -> tuple[Node, Node]:
+        """Those of which the current is built: flowed, differentiated, and moved along the line."""
+        m, gauge = self._m, self.quarks.gauge
+        left_twist, right_twist = m.twist(bilinear.antiquark), m.twist(bilinear.quark)
+        links = smeared(gauge, m.derivative_links)
+        if self._flow:
+            # In one order on a quark's line and on an antiquark's, so that both share the loop.
+            sides = sorted([(left, left_twist), (right, right_twist)], key=lambda side: B in side[0].scope)
+            links, chi = flowed(m, self._flow, gauge, dict(sides))
+            left, right = chi[left], chi[right]
+        left = differentiated(left, bilinear.backward, links, left_twist, within=B)
+        right = differentiated(right, bilinear.forward, links, right_twist, within=B)
+        return left, self._displaced(right, self._flow and links) if bilinear.displaced else right
+
+    def _hops(self, bilinear: Bilinear, B: Sequential, left: Node, right: Node) -> list[tuple[Node, Matrix, Node]]:
         mu = bilinear.conserved
         if mu is None:
-            return [(left, bilinear.spin, self._displaced(right) if bilinear.displaced else right)]
+            left, right = self._fields(bilinear, B, left, right)
+            return [(left, bilinear.spin, right)]
         links = self.quarks.hopping_links(self._m.quark(bilinear.quark))
         half = (1 if mu == 3 else self._spatial_hopping) / 2
         return [
@@ -148,8 +171,14 @@ class _Currents:
         ]
 
 
-def _under_the_symmetries(currents: _Currents) -> list[np.ndarray]:
-    """Each row's value on the orbit of random propagators, with a further one from the sink to the current."""
+def under_the_symmetries(m: Correlator, ensemble: Ensemble) -> list[np.ndarray]:
+    """Each row's value on the orbit of random propagators, with a further one from the sink to the current.
+
+    A flow keeps every symmetry. A derivative turns with the lattice, unlike a random propagator, so it has no values.
+    """
+    if m.has_derivative:
+        return []
+    currents = _Currents(m, ensemble)
 
     @cache
     def at_current(field: Node, B: Sequential) -> np.ndarray:

@@ -7,6 +7,8 @@ from core_architecture.plan.correlator import AT_REST, Correlator
 from core_architecture.plan.ends import Placement
 from core_architecture.plan.fields import LinkSmearing, Smearing
 from core_architecture.plan.kinds import kind_file
+from core_architecture.plan.language import parse_operator
+from core_architecture.plan.quark_flow import QuarkFlow
 from core_architecture.plan.shape import Site
 
 Fact = tuple[str, str]
@@ -33,10 +35,23 @@ def of_correlator(m: Correlator, dims: Site, kinematics: list[Fact]) -> Iterator
     if m.static:
         line = f"a temporal Wilson line, with no solve and no smearing; links: {links(m.static.links)}"
         yield f"Static {' and '.join(sorted(m.static_flavours))}", line
+    if m.has_derivative:
+        yield "Derivatives", f"symmetric differences; links: {links(m.derivative_links)}" + _order(m)
     if m.times:
         yield "Times kept", some(m.times)
     for place, cancel in disconnected_loops(m).items():
         yield "Dropped", f"the terms with a quark loop at the {place}" + ", which cancel between u and d" * cancel
+
+
+def _order(m: Correlator) -> str:
+    if not (m.source.smearing and any(parse_operator(text).has_derivative for text in m.source.operators)):
+        return ""
+    return f"; the source is {'smeared, then differentiated' if m.smear_first else 'differentiated, then smeared'}"
+
+
+def quark_flow(flow: QuarkFlow) -> Fact:
+    times = f"t = {some(flow.times)} in steps of {flow.step:g}"
+    return "Quark flow", f"{times}, from links: {links(flow.links)}; derivatives and lines in it take the flowed links"
 
 
 def momenta(values: Sequence[object]) -> str:

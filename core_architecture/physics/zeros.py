@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core_architecture.errors import Refusal
-from core_architecture.physics.lines import DISTINCT_FLAVOURS
+from core_architecture.physics.lines import distinct_flavours
 from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.language import parse_operator, parse_spin
 from core_architecture.plan.operators import Monomial
@@ -87,7 +87,8 @@ def _loops_cancel(m: Correlator, text: str) -> bool:
     loops: dict[object, np.ndarray] = defaultdict(lambda: np.zeros((4, 4), complex))
     for term, bilinear in zip(operator.terms, operator.bilinears, strict=True):
         if bilinear.antiquark == bilinear.quark:
-            loops[m.quark(bilinear.quark), bilinear.displaced, bilinear.conserved] += term.coefficient * bilinear.spin
+            hops = bilinear.displaced, bilinear.conserved, bilinear.backward, bilinear.forward
+            loops[m.quark(bilinear.quark), hops] += term.coefficient * bilinear.spin
     return all(abs(loop).max() < 1e-12 * abs(operator.terms[0].coefficient) for loop in loops.values())
 
 
@@ -108,7 +109,7 @@ def _fields(text: str) -> list[tuple[str, ...]]:
 
 def _is_zero(text: str) -> bool:
     """By its norm <O O^dag>."""
-    return vanishes(two_point(Channel(text, text, "gt", None, DISTINCT_FLAVOURS)))
+    return vanishes(two_point(Channel(text, text, "gt", None, distinct_flavours)))
 
 
 def _content(monomial: Monomial) -> str:

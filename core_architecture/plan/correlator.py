@@ -85,6 +85,12 @@ class Correlator(Valence):
     def has_derivative(self) -> bool:
         return any(parse_operator(text).has_derivative for text in self.operators + self.insertions)
 
+    def derivative_dressing(self, operator: str, at_source: bool = True) -> tuple[LinkSmearing | None, bool]:
+        """An operator with a derivative is one interpolator only where these agree."""
+        if not parse_operator(operator).has_derivative:
+            return None, False
+        return self.derivative_links, self.smear_first and at_source
+
     @property
     def smearings(self) -> list[Smearing]:
         return [end.smearing for end in (self.source, self.sink) if end.smearing]

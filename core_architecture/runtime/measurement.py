@@ -34,12 +34,15 @@ class Measurement:
         p: Sequence[int] | None = None,
         path: int = 0,
         rows: Sequence[int] | None = None,
+        flow: int = 0,
+        transfer: int = 0,
     ) -> None:
         """Adds to the present source's result.
 
         A two-point function takes [row, p, t] from `sum_slices`, and a three-point function [row, q, t] for one
         `t_seq` and `p`. Rows run over sink operator, source operator, projector and current; `rows` picks some.
-        `path` counts along `paths`. Time is the lattice's own: `finish` counts it from the source, and removes
+        `path` counts along `paths`, `flow` along the flow times, and with no `t_seq`, `transfer` along `transfers`.
+        Time is the lattice's own: `finish` counts it from the source, and removes
         the boundary's sign. Any other measurement takes an array with its own axes.
         """
         if values is None:  # as gatherLattice gives on all ranks but the first
@@ -52,11 +55,12 @@ class Measurement:
                 raise ValueError(f"`{self.name}` was given {np.size(values)} numbers, but has the axes {axes}")
             self._sums += np.reshape(values, self._sums.shape)
             return
-        inner = len(self.momenta), len(self.transfers or [0]), len(self.paths or [0]), self._sums.shape[-1]
-        sums = self._sums.reshape(len(self.t_seq or [0]), -1, *inner)[..., path, :]
+        inner = len(self.momenta), len(self.transfers or [0]), len(self.paths or [0])
+        last = len(self.axes.get("flow_time", [0])), self._sums.shape[-1]
+        sums = self._sums.reshape(len(self.t_seq or [0]), -1, *inner, *last)[..., path, flow, :]
         chosen = slice(None) if rows is None else list(rows)
         if self.t_seq is None:
-            sums[0, :, :, 0][chosen] += values
+            sums[0, :, :, transfer][chosen] += values
         elif t_seq in self.t_seq and list(p or ()) in self.momenta:  # a shared solve may be another measurement's
             sums[self.t_seq.index(t_seq), :, self.momenta.index(list(p or ()))][chosen] += values
 

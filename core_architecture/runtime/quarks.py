@@ -42,6 +42,16 @@ def shifted(propagator: Any, links: Any, mu: int) -> Any:
     return result
 
 
+def derivative(propagator: Any, links: Any, mu: int) -> Any:
+    """[U_mu(x) S(x + mu) - U_mu(x - mu)^dag S(x - mu)] / 2. The direction mu + 4 gives its adjoint, the negative."""
+    dirac = links.gauge_dirac if is_loaded(links.gauge_dirac) else load_links(links)
+    result = core.LatticePropagator(propagator.latt_info)
+    for column in np.ndindex(4, 3):
+        psi = propagator.getFermion(*column)
+        result.setFermion((dirac.covDev(psi, mu) - dirac.covDev(psi, (mu + 4) % 8)) * 0.5, *column)
+    return result
+
+
 def wilson_lines(
     propagators: Sequence[Any], links: Any, paths: Sequence[Sequence[int]], twists: Sequence[Sequence[float]] = ()
 ) -> Iterator[tuple[Any, ...]]:

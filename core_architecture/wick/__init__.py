@@ -5,6 +5,7 @@
     networks.py      a diagram as a tensor network, once each of its lines has been supplied with a propagator
     determinants.py  all diagrams between two vertices at once
     expansion.py     the shorter of the two, between a source and a sink
+    insertion.py     the same, with a summed current on each line in turn
 
 A propagator is any value that can be hashed. Nothing here knows how one is made.
 """

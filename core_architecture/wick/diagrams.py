@@ -19,6 +19,7 @@ class Slot(NamedTuple):
     vertex: int
     field: int
     displaced: bool = False
+    derivatives: tuple[int, ...] = ()
 
 
 class Line(NamedTuple):
@@ -71,7 +72,7 @@ def count_diagrams(vertices: Sequence[Vertex], edges: Edges) -> int:
 def _slots(vertices: Sequence[Vertex], field: str) -> list[Slot]:
     slots = []
     for n, vertex in enumerate(vertices):
-        slots += [Slot(n, k, k in vertex.displaced) for k in vertex.slots(field)]
+        slots += [Slot(n, k, k in vertex.displaced, dict(vertex.derivatives).get(k, ())) for k in vertex.slots(field)]
     return slots
 
 

@@ -12,7 +12,7 @@ from core_architecture.plan.gamma import G_MU, GT, ONE, Matrix
 from core_architecture.plan.language import has_index, parse_operator, parse_spin
 from core_architecture.plan.operators import Pair
 from core_architecture.wick.determinants import MAX_MINORS, Determinant, Opening, determinants
-from core_architecture.wick.diagrams import Edges, Line, Slot, connected_edges, count_diagrams, diagrams
+from core_architecture.wick.diagrams import Diagram, Edges, Line, Slot, connected_edges, count_diagrams, diagrams
 from core_architecture.wick.networks import Supply, term_of
 from core_architecture.wick.terms import Route, Term, merged
 from core_architecture.wick.vertex import FIELDS, Vertex, conjugate, is_antiquark, vertex_of
@@ -43,17 +43,40 @@ class Component(NamedTuple):
     join: Matrix
 
 
+class Ends(NamedTuple):
+    """The directions of the derivatives at the two ends of a line."""
+
+    at_source: tuple[int, ...] = ()
+    at_sink: tuple[int, ...] = ()
+
+
+PLAIN = Ends()
+
+
 def two_point(channel: Channel) -> Expression:
     return _expand(channel, None, None)
 
 
-def sequential_source(channel: Channel, opening: Opening, i: int | None = None) -> Expression:
+def sequential_source(channel: Channel, opening: Opening, i: int | None = None, ends: Ends = PLAIN) -> Expression:
     """The source B of X = S B, where the correlator is sum K[a, b] L[a, b] for the line L that the current breaks.
 
     On a quark's line B = g5 conj(K), and the correlator is Tr[X^dag g5 G S]. On an antiquark's, B = g5 K and it is
-    Tr[S^dag g5 G X]. With `i`, this is the share of that value in the mean over `gi`.
+    Tr[S^dag g5 G X]. With `i`, this is the share of that value in the mean over `gi`. It has the terms in which L
+    has these `ends`.
     """
-    return _expand(channel, opening, i)
+    return _expand(channel, opening, i, ends)
+
+
+def ends_of(line: Line) -> Ends:
+    source, sink = (line.end, line.start) if line.end.vertex == SOURCE else (line.start, line.end)
+    return Ends(source.derivatives, sink.derivatives)
+
+
+def joined(diagram: Diagram) -> Line:
+    """The line to the current and the one from it, as one."""
+    (first,) = (line for line in diagram.lines if line.end.vertex == CURRENT)
+    (second,) = (line for line in diagram.lines if line.start.vertex == CURRENT)
+    return Line(second.flavour, first.start, second.end)
 
 
 def line_of(field: str) -> Line:
@@ -62,15 +85,17 @@ def line_of(field: str) -> Line:
     return Line(field[0], sink, source) if is_antiquark(field) else Line(field[0], source, sink)
 
 
-def by_terms(component: Component, supply: Supply, opening: Opening | None) -> Iterator[Term]:
+def by_terms(component: Component, supply: Supply, opening: Opening | None, ends: Ends = PLAIN) -> Iterator[Term]:
     def supply_or_cut(line: Line) -> Route:
         if CURRENT not in (line.start.vertex, line.end.vertex):
             return supply(line)
         return Route(None, conjugate=line.start.vertex == CURRENT)  # both propagators end at the current
 
     on_quark = opening is not None and not is_antiquark(opening[0])
-    for vertices in _products(component, opening):
-        for diagram in diagrams(vertices, _edges(opening)):
+    for vertices in cut_products(component, opening):
+        for diagram in diagrams(vertices, cut_edges(opening)):
+            if opening and ends_of(joined(diagram)) != ends:
+                continue
             term = term_of(vertices, diagram, supply_or_cut, component.join).scaled(component.weight)
             yield term.conj() if on_quark else term
 
@@ -100,12 +125,16 @@ def components(channel: Channel, only: int | None = None) -> Iterator[Component]
 
 
 @lru_cache(maxsize=4096)
-def _expand(channel: Channel, opening: Opening | None, i: int | None) -> Expression:
+def _expand(channel: Channel, opening: Opening | None, i: int | None, ends: Ends = PLAIN) -> Expression:
     parts = list(components(channel, i))
-    products = itertools.chain(*(_products(part, opening) for part in parts))
-    count = sum(count_diagrams(vertices, _edges(opening)) for vertices in products)
+    products = itertools.chain(*(cut_products(part, opening) for part in parts))
+    count = sum(count_diagrams(vertices, cut_edges(opening)) for vertices in products)
     nuclear = _is_nuclear(channel.sink) or _is_nuclear(channel.source)
-    if (nuclear or count > MAX_TERMS) and not parse_operator(channel.sink).displaced:
+    operators = parse_operator(channel.sink), parse_operator(channel.source)
+    extended = any(operator.displaced or operator.has_derivative for operator in operators)
+    if (nuclear or count > MAX_TERMS) and not extended:
+        if ends != PLAIN:
+            return ()
         limit = MAX_MINORS if count > MAX_TERMS else MINORS_FOR_A_TERM * count
         try:
             return tuple(itertools.chain(*(by_determinants(part, channel.supply, opening, limit) for part in parts)))
@@ -114,13 +143,13 @@ def _expand(channel: Channel, opening: Opening | None, i: int | None) -> Express
                 raise
     if count > MAX_TERMS:
         raise Refusal(
-            f"`{channel.sink}` has {count:,} Wick terms. With a Wilson line the limit is {MAX_TERMS:,}.",
+            f"`{channel.sink}` has {count:,} Wick terms. With a line or a derivative the limit is {MAX_TERMS:,}.",
             "Use fewer quark fields, or a local operator.",
         )
-    return tuple(merged(itertools.chain(*(by_terms(part, channel.supply, opening) for part in parts))))
+    return tuple(merged(itertools.chain(*(by_terms(part, channel.supply, opening, ends) for part in parts))))
 
 
-def _products(component: Component, opening: Opening | None) -> Iterator[list[Vertex]]:
+def cut_products(component: Component, opening: Opening | None) -> Iterator[list[Vertex]]:
     """The vertices SINK and SOURCE, and with an opening a CURRENT that has no tensor."""
     cuts = []
     if opening:
@@ -132,7 +161,7 @@ def _products(component: Component, opening: Opening | None) -> Iterator[list[Ve
         yield [sink, source, *cuts]
 
 
-def _edges(opening: Opening | None) -> Edges:
+def cut_edges(opening: Opening | None) -> Edges:
     if opening is None:
         return connected_edges(2)
     first, last = (SINK, SOURCE) if is_antiquark(opening[0]) else (SOURCE, SINK)

@@ -30,6 +30,8 @@ class Vertex:
     colours: tuple[tuple[int, ...], ...] = ()
     """Two slots share their colour, and three meet in an epsilon tensor."""
     displaced: frozenset[int] = frozenset()
+    derivatives: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    """Slots, with the directions of their covariant derivatives in the order in which those act."""
 
     def conj(self) -> Vertex:
         spins = tuple((matrix.conj(), row, column) for matrix, row, column in self.spins)
@@ -41,10 +43,14 @@ class Vertex:
         return replace(self, spins=spins)
 
     def adjoint(self) -> Vertex:
-        """q becomes qbar gt, and qbar becomes gt q. The slots keep their order, at the price of a sign."""
+        """q becomes qbar gt, and qbar becomes gt q. The slots keep their order, at the price of a sign.
+
+        Time is reflected, which gives another for each derivative in time.
+        """
         n = len(self.fields)
         turned = self.conj().times(dict.fromkeys(range(n), GT))
-        reversal = (-1) ** (n * (n - 1) // 2)
+        in_time = sum(directions.count(3) for _, directions in self.derivatives)
+        reversal = (-1) ** (n * (n - 1) // 2 + in_time)
         return replace(turned, coefficient=reversal * turned.coefficient, fields=tuple(map(conjugate, self.fields)))
 
     def slots(self, field: str) -> list[int]:
@@ -54,11 +60,13 @@ class Vertex:
 def vertex_of(monomial: Monomial) -> Vertex:
     spins: list[tuple[Matrix, int, int]] = []
     colours: list[tuple[int, ...]] = []
+    derivatives: list[tuple[int, tuple[int, ...]]] = []
     displaced, k = set(), 0
     for factor in monomial.factors:
         if isinstance(factor, Bilinear):
             spins.append((factor.spin, k, k + 1))
             colours.append((k, k + 1))
+            derivatives += [(k, factor.backward), (k + 1, factor.forward)]
             if factor.displaced:
                 displaced.add(k + 1)
         elif isinstance(factor, Baryon):
@@ -69,7 +77,8 @@ def vertex_of(monomial: Monomial) -> Vertex:
             spins += [(factor.left.inner, k, k + 1), (factor.right.inner, k + 3, k + 4), (between, k + 2, k + 5)]
             colours += [(k, k + 1, k + 2), (k + 3, k + 4, k + 5)]
         k += len(factor.fields)
-    return Vertex(monomial.coefficient, monomial.fields, tuple(spins), tuple(colours), frozenset(displaced))
+    tensors = tuple(spins), tuple(colours)
+    return Vertex(monomial.coefficient, monomial.fields, *tensors, frozenset(displaced), tuple(derivatives))
 
 
 def parity(order: list[int]) -> int:

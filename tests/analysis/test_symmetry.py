@@ -21,6 +21,8 @@ CASES = [
     two_point("baryons", [PROTON, "(u C d) g5 u"], pairs="matrix", projectors=["P+", "P-", "1"], **MOVING),
     two_point("delta", "(u C gi u) u", spin="3/2", projectors=["P+", "P-"]),
     two_point("line", "sbar gt g5 W u", "sbar g5 u", line={"paths": ["0", "+1z", "+1t"]}, **MOVING),
+    two_point("derivatives", ["sbar g5 u", "sbar gt g5 Dt u", "sbar gz g5 Dz u"], pairs="matrix", **MOVING),
+    two_point("moments", "sbar g5 u", currents=["ubar gt Dt u", "ubar gt Dz u", "ubar gz Dz Dt u"], **THREE),
     two_point("charges", PROTON, currents=CURRENTS, projectors=["P+", "P+ i g5 gz"], **THREE),
     two_point("form_factor", "sbar g5 u", currents=CURRENTS, **THREE),
 ]
@@ -45,7 +47,7 @@ def test_the_part_that_is_left_out_vanishes(case):
 
 
 @pytest.mark.parametrize("boundary", ["antiperiodic", "periodic"])
-@pytest.mark.parametrize("case", CASES[:5], ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", CASES[:6], ids=lambda case: case["name"])
 def test_the_mirror_image_in_time(case, boundary):
     m, ensemble, data = free_data(case, boundary)
     for one in channels(data, "t"):

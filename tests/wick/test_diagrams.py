@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core_architecture.errors import Refusal
-from core_architecture.physics.lines import DISTINCT_FLAVOURS
+from core_architecture.physics.lines import Lines
 from core_architecture.plan.gamma import G5, GAMMA_NAMES, GAMMAS
 from core_architecture.plan.language import parse_operator
 from core_architecture.wick.diagrams import all_edges, connected_edges, count_diagrams, diagrams
@@ -87,4 +87,4 @@ def test_diagrams_are_counted_as_they_are_listed(operators, connected, total):
 def test_a_source_on_one_slice_refuses_a_line_that_it_has_no_solve_for():
     product = vertices("sbar s", "ubar u", "ubar u")
     with pytest.raises(Refusal, match="A s line does not run between the source"):
-        term_of(product, next(diagrams(product, all_edges(3))), DISTINCT_FLAVOURS)
+        term_of(product, next(diagrams(product, all_edges(3))), Lines(()))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from opt_einsum import contract, contract_path
 
 from core_architecture.errors import Refusal
-from core_architecture.physics.lines import DISTINCT_FLAVOURS, Lines, channels_of
+from core_architecture.physics.lines import Lines, channels_of, distinct_flavours
 from core_architecture.plan.gamma import CHARGE_CONJUGATION, G5, GAMMA_NAMES, GAMMAS, GT, P_PLUS
 from core_architecture.plan.operators import MASS_OF
 from core_architecture.wick.expansion import by_determinants, by_terms, components, sequential_source, two_point
@@ -55,7 +55,7 @@ def test_u_and_d_may_differ():
     mixing = "ubar g5 u + dbar g5 d", "ubar g5 u - dbar g5 d"
     assert vanishes(two_point(channel(*mixing)))
     u, d = (np.einsum("xabij,xabij->x", S, S.conj()) for S in map(random_value, "ud"))
-    np.testing.assert_allclose(evaluate(two_point(channel(*mixing, lines=DISTINCT_FLAVOURS))), u - d)
+    np.testing.assert_allclose(evaluate(two_point(channel(*mixing, lines=distinct_flavours))), u - d)
 
 
 @pytest.mark.parametrize(("operator", "count"), [("(s C gz s) s", 2), (f"({PION})({PION})", 2), (f"({PION})" * 3, 3)])
