@@ -134,14 +134,14 @@ class Smear(Field):
 
 
 class Shift(Field):
-    """U_mu(x) field(x + mu)"""
+    """U_mu(x) field(x + mu), where mu + 4 is a step backwards"""
 
     field: Node
     links: Node
     mu: int
 
     def variable(self, code: Code) -> str:
-        return f"D{DIRECTIONS[self.mu]}_{code[self.field]}"
+        return f"D{DIRECTIONS[self.mu % 4]}_{code[self.field]}"
 
     def lines(self, code: Code) -> list[str]:
         shifted = code.use("runtime.quarks.shifted")
