@@ -48,16 +48,16 @@ class Data:
         return replace(self, values=self.values[index], axes=axes, _chosen=self._chosen | labels)
 
     def corr(self, part: Part | None = None) -> Any:
-        """A `pyerrors.Corr` along the last axis, averaged over sources and not folded.
+        """A `pyerrors.Corr` along the last axis, averaged over sources and hits, and not folded.
 
         `part` is "re" or "im". By default it is the one that the symmetries leave.
         """
         names = list(self.axes)
         if len(names) < 2 or len(self.axes.get("config", [])) < MIN_FOR_ERRORS:
             raise Refusal(f"A Corr needs a time axis and {MIN_FOR_ERRORS} configurations.", "Use `values` instead.")
-        if open_axes := [axis for axis in names[1:-1] if axis != "source" and len(self.axes[axis]) > 1]:
+        if open_axes := [axis for axis in names[1:-1] if axis not in ("source", "hit") and len(self.axes[axis]) > 1]:
             raise Refusal(f"This holds many correlators, along {', '.join(open_axes)}.", "Pick one with `select`.")
-        (one,) = channels(self, "source", names[-1])
+        (one,) = channels(self, "source", "hit", names[-1])
         m = self._measurement
         choices = (part,) if part else parts(cast(Correlator, m), members(one)) if m and m.operators else ("re",)
         if choices not in (("re",), ("im",)):

@@ -30,7 +30,7 @@ class Gathered:
     origin: Path | None = None
     """Of the fingerprint: the plan, or for a custom measurement the first file."""
     values: dict[str, Array] = field(default_factory=dict)
-    """NaN where a configuration lacks a source or a t_seq."""
+    """NaN where a configuration lacks a source, a hit or a t_seq."""
     partial: list[str] = field(default_factory=list)
     """The configurations that lack one."""
     untrusted: set[int] = field(default_factory=set)
@@ -82,6 +82,12 @@ def read_fingerprint(group: Any) -> str:
 
 def read_sites(group: Any) -> list[tuple[int, ...]]:
     return list(map(tuple, _attribute(group, b"source_positions", _REAL).astype(int).tolist()))
+
+
+def read_counts(group: Any) -> tuple[int, int]:
+    """Of its sources and its hits, for a measurement with noise or loose solves."""
+    sources, hits, _ = _attribute(group, b"samples", _REAL).max(axis=0).astype(int) + 1
+    return int(sources), int(hits)
 
 
 def read_t_seq(group: Any) -> list[int]:

@@ -12,11 +12,20 @@ import h5py
 import numpy as np
 
 from core_architecture.analysis.data import Data
-from core_architecture.analysis.gathered import Gathered, read_fingerprint, read_group, read_sites, read_t_seq, spread
+from core_architecture.analysis.gathered import (
+    Gathered,
+    read_counts,
+    read_fingerprint,
+    read_group,
+    read_sites,
+    read_t_seq,
+    spread,
+)
 from core_architecture.errors import Refusal
 from core_architecture.runtime.positions import positions_on
 from core_architecture.runtime.provenance import has_passed
 from core_architecture.runtime.results import FORMAT_VERSION
+from core_architecture.runtime.samples import hits_of
 from core_architecture.store import RunFolder
 from core_architecture.store.done import Standing, standing
 from core_architecture.store.extension import Extension
@@ -27,7 +36,7 @@ _RESUME = "Resume the run to mend it."
 
 
 class Results:
-    """With `averaged`, each configuration holds the mean over its sources, also where the plan sums them."""
+    """With `averaged`, each configuration holds the mean over its sources and hits, also where the plan sums them."""
 
     def __init__(self, run: RunFolder, averaged: bool) -> None:
         self.ensemble, self.plan, self.averaged = run.ensemble(), run.plan(), averaged
@@ -92,9 +101,11 @@ class Results:
 
     def _add(self, one: Gathered, group: Any, path: Path, config: str) -> None:
         name, t_seq, held = one.measurement.name, self._t_seq_in(one, group, path), read_group(group)
-        entry, corr, sources = self.asked.entries[name], held.corr, len(held.residuals)
+        entry, corr = self.asked.entries[name], held.corr
+        sampled = "hit" in entry["axes"] or "sloppy_tolerance" in entry
+        sources, hits = read_counts(group) if sampled else (len(held.residuals), 1)
         lengths = {axis: len(labels) for axis, labels in one.axes.items()}
-        lengths |= {"source": sources} if "source" in lengths else {}
+        lengths |= {axis: count for axis, count in (("source", sources), ("hit", hits)) if axis in lengths}
         lengths |= {"t_seq": len(t_seq)} if t_seq else {}
         if corr.shape != tuple(lengths.values()):
             raise ValueError(f"`{name}` has the shape {corr.shape}, not {tuple(lengths.values())}")
@@ -103,6 +114,12 @@ class Results:
 
         if t_seq:
             corr = spread(corr, list(lengths).index("t_seq"), t_seq, one.axes["t_seq"])
+        has_all_hits, sums_hits = hits >= len(hits_of(entry)), entry["reduce"].get("hit") == "sum"
+        if "hit" in lengths:
+            axis = list(lengths).index("hit")
+            corr = corr.mean(axis) if self.averaged else spread(corr, axis, list(range(hits)), hits_of(entry))
+        elif sums_hits:
+            corr = corr / hits if self.averaged else corr * (1 if has_all_hits else np.nan)
         has_all_sources, is_sum = sources >= len(entry["positions"]), entry["reduce"].get("source") == "sum"
         if self.averaged:
             corr = corr.mean(axis=0) if "source" in lengths else corr / (sources if is_sum else 1)
@@ -111,7 +128,7 @@ class Results:
         elif is_sum and not has_all_sources:
             corr = corr * np.nan
         has_all_t_seq = not t_seq or len(t_seq) == len(one.axes["t_seq"])
-        one.add(config, held._replace(corr=corr), has_all_sources and has_all_t_seq)
+        one.add(config, held._replace(corr=corr), has_all_sources and has_all_hits and has_all_t_seq)
 
     def data(self) -> dict[str, Data]:
         """For the analysis, a measurement that some configurations hold at fewer t_seq becomes two."""
@@ -122,7 +139,7 @@ class Results:
     def _data(self, one: Gathered) -> Data:
         axes = {"config": list(one.values), **one.axes}
         if self.averaged:
-            axes.pop("source", None)
+            axes = {axis: labels for axis, labels in axes.items() if axis not in ("source", "hit")}
         return Data(np.array(list(one.values.values())), axes, self.ensemble.name, one.measurement)
 
     def left_out(self) -> list[str]:
@@ -141,7 +158,8 @@ class Results:
         for name in self.asked.entries:
             one = self.gathered[name]
             if one.partial:
-                cautions.append(f"`{name}` has fewer sources or t_seq on {listing(one.partial, 8)}. {fate}")
+                what = "sources, hits" if "hit" in self.asked.entries[name]["axes"] else "sources"
+                cautions.append(f"`{name}` has fewer {what} or t_seq on {listing(one.partial, 8)}. {fate}")
             # By today's verdicts: a file's own `verified` may be older than the rehearsal.
             if not all(has_passed(code.decode(), self.verdicts) for code in one.codes):
                 unverified.append(f"`{name}`")

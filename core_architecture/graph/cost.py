@@ -88,6 +88,11 @@ def _peak(block: Block, alive: float) -> float:
 
 def _output_bytes(m: Measurement, dims: Site) -> int:
     numbers = math.prod(map(len, m.stored_axes(dims).values()))
-    if "source" in m.reduce:  # each source's own numbers are kept too
-        numbers *= 1 + len(m.axes(dims)["source"])
+    axes, exact = m.axes(dims), m.parameters().get("exact_sources", 0)
+    reduced = [axis for axis in ("source", "hit") if axis in m.reduce]
+    each = numbers * math.prod(len(axes[axis]) for axis in reduced)  # the samples' own numbers are kept too
+    if exact:
+        numbers = 3 * numbers + each + each * exact // len(axes["source"])
+    elif reduced:
+        numbers += each
     return 16 * numbers + 8192

@@ -7,6 +7,7 @@ from core_architecture.graph.node import GAUGE_FIELD, LINK_PRODUCT, Code, Loop
 from core_architecture.plan.fields import GaugeFixing
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.shape import Site
+from core_architecture.runtime.samples import samples_at
 
 
 class Gauge(Loop):
@@ -39,7 +40,7 @@ class Gauge(Loop):
 
 
 class Samples(Loop):
-    """Each unfinished position of the sources of one kind."""
+    """Each unfinished position, hit and precision of the sources of one kind."""
 
     gauge: Gauge
     shape: str
@@ -54,4 +55,21 @@ class Samples(Loop):
 
     def turns(self, m: Measurement, dims: Site) -> Sequence[Hashable]:
         assert m.placement
-        return m.placement.samples(dims)
+        hits = len(m.axes(dims).get("hit", [0]))
+        samples = samples_at(m.placement.sites(dims), hits, m.parameters(), cfg="")  # any draw costs the same
+        return [(m.placement.shift_seed, sample) for sample in samples]  # equal positions may move differently
+
+
+class Hits(Samples):
+    """Each unfinished hit of measurements that have noise but no position."""
+
+    shape: str = "volume"
+
+    def variable(self, code: Code) -> str:
+        return "hit"
+
+    def header(self, code: Code) -> list[str]:
+        return [f"for {code[self]} in job.hits({code.listed()}):"]
+
+    def turns(self, m: Measurement, dims: Site) -> Sequence[Hashable]:
+        return m.axes(dims)["hit"]

@@ -107,10 +107,6 @@ class Placement(Model):
     def parameters(self) -> dict[str, Any]:
         return {"shape": self.shape, "shift_seed": self.shift_seed, **smearing_parameters("source", self.smearing)}
 
-    def samples(self, dims: Site) -> list[tuple[int | None, Site]]:
-        """Equal positions that move differently are different sources."""
-        return [(self.shift_seed, site) for site in self.sites(dims)]
-
     def check(self, dims: Site) -> None:
         sites = self.sites(dims)
         if len(set(sites)) < len(sites):

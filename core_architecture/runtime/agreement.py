@@ -11,6 +11,7 @@ import numpy as np
 from .compare import Verdict, expectation, judge
 from .pieces import read_piece
 from .results import ResultFileError, Stored, read_results
+from .samples import sample_axes
 
 LEAST_TOLERANCE, MOST_TOLERANCE = 1e-6, 1e-2  # of the largest entry at that time
 _ROUNDING = 1e-8  # a time slice this far below its neighbours may be nothing but the noise of terms that cancel
@@ -57,12 +58,8 @@ def _measured(job: dict[str, Any], results: Path) -> dict[str, Stored]:
             return {}
     measured = {}
     for name, entry in job["measurements"].items():
-        axes = dict(entry["axes"])
-        if entry.get("times"):
-            axes[list(axes)[-1]] = entry["times"]
-        axes = {axis: labels for axis, labels in axes.items() if axis not in entry["reduce"]}
         for piece in filter(None, map(read_piece, results.glob(f"partial/*/{name}.*.npz"))):
-            measured[name] = Stored(piece.corr, axes, {"untrusted_slices": piece.untrusted})
+            measured[name] = Stored(piece.corr, sample_axes(entry), {"untrusted_slices": piece.untrusted})
     return measured
 
 

@@ -5,17 +5,17 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from .assembly import assembled, pieces_in
 from .damage import damage, set_aside
 from .earlier import read_lists
-from .pieces import Piece, join, piece_name, pieces_in, read_piece, replacing, split, write_piece
-from .positions import Site, positions_on
+from .pieces import Piece, join, piece_name, read_piece, replacing, split, write_piece
+from .positions import positions_on
 from .provenance import has_passed, is_trusted, labels_in
 from .results import ResultFileError, Results, Stored, read_results, write_results
+from .samples import Sample, samples_on
 from .stamp import result_path, write_stamp
 
-Key = tuple[str, Site]  # a measurement's name, and a source
+Key = tuple[str, Sample]  # with its measurement's name
 
 
 class Archive:
@@ -29,18 +29,19 @@ class Archive:
         self.path = result_path(job, cfg, results)
         self.partial = results / "partial" / self.path.stem
         self.positions = {name: positions_on(entry, cfg, job["dims"]) for name, entry in self.entries.items()}
+        self.samples = {name: samples_on(entry, cfg, job["dims"]) for name, entry in self.entries.items()}
         lists = read_lists(results)
         self.earlier = {name: lists.get(entry["fingerprint"], {}) for name, entry in self.entries.items()}
         self.kept = self._in_result_file()
 
-    def missing(self) -> dict[str, dict[Site, list[int]]]:
-        """Each measurement's unfinished sources, with the t_seq that each of them lacks."""
-        missing: dict[str, dict[Site, list[int]]] = {name: {} for name in self.entries}
-        for name, sites in self.positions.items():
-            for x0 in sites:
-                if not self._load((name, x0)):
-                    finished = self._by_t_seq((name, x0))
-                    missing[name][x0] = [t for t in self._t_seq(name) if t not in finished]
+    def missing(self) -> dict[str, dict[Sample, list[int]]]:
+        """Each measurement's unfinished samples, with the t_seq that each of them lacks."""
+        missing: dict[str, dict[Sample, list[int]]] = {name: {} for name in self.entries}
+        for name, samples in self.samples.items():
+            for sample in samples:
+                if not self._load((name, sample)):
+                    finished = self._by_t_seq((name, sample))
+                    missing[name][sample] = [t for t in self._t_seq(name) if t not in finished]
         return missing
 
     def save(self, key: Key, piece: Piece, measured: Collection[int]) -> None:
@@ -109,9 +110,10 @@ class Archive:
             fingerprint, pieces = stored.attrs["fingerprint"], pieces_in(stored)
             if fingerprint == self.entries.get(name, {}).get("replaces"):  # an earlier release's wrong numbers
                 continue
-            if not (self._continues(name, fingerprint) and pieces.keys() <= set(self.positions[name])):
+            asked = {(sample.site, sample.hit) for sample in self.samples.get(name, ())}
+            if not (self._continues(name, fingerprint) and all((one.site, one.hit) in asked for one in pieces)):
                 raise ResultFileError(f"{self.path} holds `{name}` of another plan. Use another results folder.")
-            kept |= {((name, site), fingerprint): piece for site, piece in pieces.items()}
+            kept |= {((name, sample), fingerprint): piece for sample, piece in pieces.items()}
         return kept
 
     def _continues(self, name: str, fingerprint: str) -> bool:
@@ -122,25 +124,12 @@ class Archive:
         return fingerprint == self.entries[name]["fingerprint"]
 
     def _assemble(self, name: str, compared: bool) -> Stored:
-        entry, sites = self.entries[name], self.positions[name]
-        pieces = [self._load((name, site)) for site in sites]
-        if not all(pieces):
+        wanted = self.samples[name]
+        spare = [sample for (owner, sample), _ in self.kept if owner == name]
+        found = {sample: self._load((name, sample)) for sample in dict.fromkeys(wanted + spare)}
+        pieces = {sample: piece for sample, piece in found.items() if piece}
+        if not pieces.keys() >= set(wanted):
             raise self._gone(name)
-        by_source, residuals, untrusted, theta, codes = map(np.array, zip(*pieces, strict=True))
-        axes = {"source": sites, **entry["axes"]} if sites[0] else dict(entry["axes"])
-        if entry.get("times"):
-            axes[list(axes)[-1]] = entry["times"]
-        attrs = {
-            "kind": entry["kind"],
-            "fingerprint": entry["fingerprint"],
-            "verified": compared and all(has_passed(code, self.verdicts) for code in codes.tolist()),
-            "code": codes.astype(bytes),
-            "source_positions": np.array(sites if sites[0] else [], int).reshape(-1, 4),
-            "residuals": residuals,
-            "untrusted_slices": untrusted,
-            "gauge_theta": theta,
-        }
-        axes = {axis: labels for axis, labels in axes.items() if axis not in entry["reduce"]}
-        if how := entry["reduce"].get("source"):
-            return Stored(getattr(np, how)(by_source, axis=0), axes, attrs, by_source)
-        return Stored(by_source if sites[0] else by_source[0], axes, attrs)
+        stored = assembled(self.entries[name], self.positions[name], wanted, pieces)
+        stored.attrs["verified"] = compared and all(has_passed(piece.code, self.verdicts) for piece in pieces.values())
+        return stored

@@ -7,7 +7,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from .pieces import pieces_in
+from .assembly import pieces_in
 from .results import BrokenResultFile, read_results
 from .stamp import body_crc, read_stamp
 

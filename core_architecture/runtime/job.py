@@ -20,12 +20,13 @@ from .damage import damage
 from .gauge import GaugeFileError, read_gauge
 from .launch import say, start, verdicts_beside
 from .measurement import Measurement
+from .noise import Noise
 from .observables import GaugeFixingError, fixed_gauge, gauge_condition
 from .pieces import Piece
-from .positions import Site, positions_on
 from .provenance import code_digest, code_label, is_trusted, read_code, read_compared
 from .resident import free_all
 from .results import ResultFileError
+from .samples import Sample, samples_on
 from .saved import Files
 from .scidac import FieldFileError
 from .solver import Quark, SolveError, keep_two_rows
@@ -57,7 +58,7 @@ class Job:
         )
         self.measurements = {name: Measurement(name, entry) for name, entry in job["measurements"].items()}
         self._cfg, self._theta = "", 0.0
-        self._x0: Site | None = None
+        self._sample: Sample | None = None
         keep_two_rows()
 
     @property
@@ -83,25 +84,24 @@ class Job:
             sys.exit(1)
 
     def needs(self, *measurements: Measurement) -> bool:
-        """Whether any of them is unfinished: at the present source, or outside `sources` at any."""
-        return any(m.pending if self._x0 is None else self._x0 in m.pending for m in measurements)
+        """Whether any of them is unfinished: at the present sample, or outside `sources` and `hits` at any."""
+        return any(m.pending if self._sample is None else self._sample in m.pending for m in measurements)
 
     def sources(self, *measurements: Measurement) -> Iterator[list[int]]:
-        """Yields each unfinished position (x, y, z, t), and then saves what was added to the measurements."""
-        sites = list(dict.fromkeys(x0 for m in measurements for x0 in m.pending))
-        for count, self._x0 in enumerate(sites, 1):
-            began = time.perf_counter()
-            self._forget()
-            yield list(self._x0)
-            for measurement in measurements:
-                if not measurement.coherent:
-                    self._save(measurement, self._x0)
-                elif self.needs(measurement):
-                    self._kept[measurement.name] += [copy(self.quarks[name]) for name in measurement.entry["masses"]]
-            worst = max((r for quark in self.quarks.values() for r in quark.residuals), default=0.0)
-            seconds = time.perf_counter() - began
-            say(f"{self._cfg} source {count}/{len(sites)} done in {seconds:.2f} s, true residual {worst:.1e}")
-        self._x0 = None
+        """Yields each unfinished position (x, y, z, t), and then saves what was added to the measurements.
+
+        A position comes once for each hit of its noise, and once more where all-mode averaging solves it both ways.
+        """
+        return (list(sample.site) for sample in self._samples(measurements))
+
+    def hits(self, *measurements: Measurement) -> Iterator[int]:
+        """The same for measurements that have noise but no position."""
+        return (sample.hit for sample in self._samples(measurements))
+
+    def noise(self, order: int, seed: int) -> Noise:
+        """That of the present configuration and hit."""
+        assert self._sample, "noise belongs inside `job.sources` or `job.hits`"
+        return Noise.of(order, seed, self._cfg, self._sample.hit)
 
     def source_sets(self, *measurements: Measurement) -> Iterator[SourceSet]:
         """Yields the sources that these have in common, once `sources` has been through them, and then saves them."""
@@ -112,19 +112,19 @@ class Job:
             self.quarks[earlier.name].residuals += earlier.residuals
             self.quarks[earlier.name].untrusted |= earlier.untrusted
         sources, began = SourceSet(unfinished, self.dims[3], self.t_boundary or 1), time.perf_counter()
-        self._x0 = sources.sites[0]
+        self._sample = Sample(sources.sites[0])
         yield sources
         for x0 in sources:
             for measurement in unfinished:
-                self._save(measurement, x0)
+                self._save(measurement, Sample(x0))
         say(f"{self._cfg} coherent sinks of {len(sources.sites)} sources took {time.perf_counter() - began:.2f} s")
-        self._x0 = None
+        self._sample = None
 
     def sinks(self, *measurements: Measurement) -> list[tuple[int, list[int]]]:
         """Each (t_seq, p) that these three-point functions need at the present source."""
         wanted = []
         for m in filter(self.needs, measurements):
-            lacking = m.t_seq if self._x0 is None else m.pending[self._x0]
+            lacking = m.t_seq if self._sample is None else m.pending[self._sample]
             wanted += [(t, tuple(p)) for t in lacking or () for p in m.momenta or ()]
         return [(t_seq, list(p)) for t_seq, p in dict.fromkeys(wanted)]
 
@@ -132,7 +132,7 @@ class Job:
         """Saves an observable of the gauge field, which has no sources."""
         measurement.discard()
         measurement.add(values)
-        self._save(measurement, ())
+        self._save(measurement, Sample())
 
     def fix_gauge(
         self, gauge: Any, measurement: Measurement, load: Sequence[str] = (), save: Sequence[str] = ()
@@ -143,6 +143,22 @@ class Job:
         fixed, self._theta = self.files.gauge_copy(wanted, fix, load, save)
         say(f"{self._cfg} {wanted['gauge']} gauge fixed to theta {self._theta:.1e}")
         return fixed
+
+    def _samples(self, measurements: Sequence[Measurement]) -> Iterator[Sample]:
+        samples = list(dict.fromkeys(sample for m in measurements for sample in m.pending))
+        for count, self._sample in enumerate(samples, 1):
+            began = time.perf_counter()
+            self._forget()
+            yield self._sample
+            for measurement in measurements:
+                if not measurement.coherent:
+                    self._save(measurement, self._sample)
+                elif self.needs(measurement):
+                    self._kept[measurement.name] += [copy(self.quarks[name]) for name in measurement.entry["masses"]]
+            worst = max((r for quark in self.quarks.values() for r in quark.residuals), default=0.0)
+            seconds = time.perf_counter() - began
+            say(f"{self._cfg} source {count}/{len(samples)} done in {seconds:.2f} s, true residual {worst:.1e}")
+        self._sample = None
 
     def _measure(self, stages: tuple[Callable[[Any], None], ...]) -> None:
         job, cfg, latt_info, began = self.description, self._cfg, self._latt_info, time.perf_counter()
@@ -164,14 +180,14 @@ class Job:
 
         missing = self._on_root(lambda: self._open_archive(checksum))
         for name, measurement in self.measurements.items():
-            allowed = positions_on(measurement.entry, cfg, self.dims)[: self.options.max_sources]
-            measurement.pending = {x0: missing[name][x0] for x0 in allowed if x0 in missing[name]}
+            allowed = samples_on(measurement.entry, cfg, self.dims)[: self.options.max_sources]
+            measurement.pending = {sample: missing[name][sample] for sample in allowed if sample in missing[name]}
             if measurement.coherent:  # a part of the set would give other numbers
-                measurement.pending = whole_set(positions_on(measurement.entry, cfg, self.dims), missing[name])
+                measurement.pending = whole_set(samples_on(measurement.entry, cfg, self.dims), missing[name])
         self._kept: dict[str, list[Quark]] = {name: [] for name in self.measurements}  # what those solves showed
         complete = all(len(m.pending) >= len(missing[name]) for name, m in self.measurements.items())
         for stage in stages:
-            self._x0, self._theta = None, 0.0
+            self._sample, self._theta = None, 0.0
             self.files = Files(job, self.options, latt_info, cfg, checksum)
             stage(gauge)
             free_all()
@@ -187,13 +203,14 @@ class Job:
         place = self.description, self._cfg, self.options.results
         return not (why_not_done(*place, self._with_own) or damage(result_path(*place)))
 
-    def _open_archive(self, checksum: str) -> dict[str, dict[Site, list[int]]]:
+    def _open_archive(self, checksum: str) -> dict[str, dict[Sample, list[int]]]:
         self._archive = Archive(self.description, self._cfg, self.options.results, checksum, self._code, self._verdicts)
         return self._archive.missing()
 
-    def _save(self, measurement: Measurement, x0: Site) -> None:
-        if x0 not in measurement.pending:
+    def _save(self, measurement: Measurement, sample: Sample) -> None:
+        if sample not in measurement.pending:
             return
+        x0 = sample.site
         quarks = [self.quarks[name] for name in measurement.entry["masses"]]
         residual = max((r for quark in quarks for r in quark.residuals), default=0.0)
         times = range(x0[3], x0[3] + self.dims[3]) if x0 else ()
@@ -202,8 +219,8 @@ class Job:
             say(
                 f"warning: {self._cfg}: {measurement.name} can't be trusted at t = {np.flatnonzero(untrusted).tolist()}"
             )
-        key, rest = (measurement.name, x0), (residual, untrusted, self._theta, self._code)
-        t_seq = measurement.pending.pop(x0)
+        key, rest = (measurement.name, sample), (residual, untrusted, self._theta, self._code)
+        t_seq = measurement.pending.pop(sample)
         sign = self.t_boundary or 1  # nothing crosses a Dirichlet boundary
         self._on_root(lambda: self._archive.save(key, Piece(measurement.finish(x0, sign), *rest), t_seq))
 

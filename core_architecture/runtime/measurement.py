@@ -6,18 +6,20 @@ from typing import Any
 import numpy as np
 
 from .positions import Site
+from .samples import Sample
 
 
 class Measurement:
     def __init__(self, name: str, entry: dict[str, Any]) -> None:
         self.name, self.entry = name, entry
-        self.axes: dict[str, list[Any]] = entry["axes"]
+        self.axes: dict[str, list[Any]] = {axis: labels for axis, labels in entry["axes"].items() if axis != "hit"}
+        """Those of one sample."""
         self.momenta, self.transfers, self.t_seq = self.axes.get("p"), self.axes.get("q"), self.axes.get("t_seq")
         self.observables, self.paths = self.axes.get("observable"), entry.get("paths")
         self.source_smearing, self.sink_smearing = entry.get("source_smearing"), entry.get("sink_smearing")
         self.coherent = entry.get("coherent_sinks", False)
-        self.pending: dict[Site, list[int]] = {}
-        """The unfinished sources, with the t_seq that each lacks."""
+        self.pending: dict[Sample, list[int]] = {}
+        """The unfinished samples, with the t_seq that each lacks."""
         self._sums: np.ndarray | None = None
 
     def __getattr__(self, key: str) -> Any:

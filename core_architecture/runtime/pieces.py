@@ -1,4 +1,4 @@
-"""A piece is one source's part of a measurement. It is saved as soon as it is finished."""
+"""A piece is one sample's part of a measurement. It is saved as soon as it is finished."""
 
 import hashlib
 import json
@@ -12,9 +12,8 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from .positions import Site
 from .provenance import joint_label
-from .results import Stored
+from .samples import Sample
 
 PIECE_VERSION = 1
 
@@ -42,8 +41,9 @@ def replacing(path: Path, folder: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def piece_name(name: str, fingerprint: str, gauge_checksum: str, site: Site) -> str:
-    identity = json.dumps([PIECE_VERSION, fingerprint, gauge_checksum, site])
+def piece_name(name: str, fingerprint: str, gauge_checksum: str, sample: Sample) -> str:
+    which = sample if sample.hit or sample.sloppy else [sample.site]
+    identity = json.dumps([PIECE_VERSION, fingerprint, gauge_checksum, *which])
     return f"{name}.{hashlib.sha256(identity.encode()).hexdigest()[:32]}.npz"
 
 
@@ -62,15 +62,6 @@ def read_piece(path: Path) -> Piece | None:
     except Exception:  # zipfile and NumPy have a dozen kinds for a damaged file
         return None
     return saved and saved._replace(code=str(saved.code))
-
-
-def pieces_in(stored: Stored) -> dict[Site, Piece]:
-    attrs = stored.attrs
-    sites = [tuple(site) for site in attrs["source_positions"].tolist()] or [()]
-    corr = stored.corr if stored.by_source is None else stored.by_source
-    columns = corr if sites[0] else [corr], attrs["residuals"], attrs["untrusted_slices"], attrs["gauge_theta"]
-    rows = zip(sites, *columns, attrs["code"].astype(str).tolist(), strict=True)
-    return {site: Piece._make(values) for site, *values in rows}
 
 
 def split(piece: Piece, t_seq: Sequence[int]) -> dict[int, Piece]:

@@ -30,6 +30,8 @@ class Stored:
     attrs: dict[str, Any]
     by_source: np.ndarray | None = field(default=None, repr=False)
     """If `corr` is reduced over the sources, their own numbers: they are kept so that sources can be added."""
+    parts: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
+    """`sloppy` and `correction` of all-mode averaging, and `by_sample`, the numbers of each of `attrs["samples"]`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +56,9 @@ def write_results(path: Path, results: Results) -> None:
             for key, value in stored.attrs.items():
                 holder = group.attrs if np.asarray(value).nbytes < ATTRIBUTE_BYTES else group.require_group("attrs")
                 holder[key] = value
-            if stored.by_source is not None:
-                by_source = group.create_dataset("by_source", data=stored.by_source, dtype=np.complex128)
-                by_source.attrs["crc32"] = _crc(stored.by_source)
+            for key, values in {"by_source": stored.by_source, **stored.parts}.items():
+                if values is not None:
+                    group.create_dataset(key, data=values, dtype=np.complex128).attrs["crc32"] = _crc(values)
 
 
 def read_results(path: str | Path) -> Results:
@@ -88,7 +90,8 @@ def _stored(group: h5py.Group, version: int) -> Stored:
     axes = {axis: _labels(group["axes"][axis]) for axis in group["corr"].attrs["axes"]}
     attrs = {key: value.item() if isinstance(value, np.generic) else value for key, value in group.attrs.items()}
     attrs |= {key: value[()] for key, value in group.get("attrs", {}).items()}
-    return Stored(corr, axes, attrs, by_source)
+    parts = {key: _numbers(group[key], version) for key in ("sloppy", "correction", "by_sample") if key in group}
+    return Stored(corr, axes, attrs, by_source, parts)
 
 
 def _labels(scale: h5py.Dataset) -> list[Any]:

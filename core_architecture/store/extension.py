@@ -1,4 +1,4 @@
-"""A run that has results may gain configurations, sources, measurements and t_seq, and may lose or change none."""
+"""A run with results may gain configurations, sources, hits, measurements and t_seq, and may lose or change none."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from core_architecture.plan.job import Layout, describe_job
 from core_architecture.plan.model import Plan
 from core_architecture.runtime.earlier import EARLIER_LISTS, Lists, lists_text, read_lists
 from core_architecture.runtime.positions import positions_on
+from core_architecture.runtime.samples import hits_of
 from core_architecture.runtime.stamp import read_stamp
 from core_architecture.store.bundle import written_job
 from core_architecture.store.files import write_atomically
@@ -89,6 +90,8 @@ class Extension:
             for site in map(tuple, stored.attrs["source_positions"].tolist()):
                 if site not in sources:
                     return f"of `{name}` from a source at {site}, which this plan lacks"
+            if "samples" in stored.attrs and (hits := stored.attrs["samples"][:, 1].max() + 1) > len(hits_of(entry)):
+                return f"of `{name}` with {hits} hits, which is more than this plan has"
         return None
 
     def fingerprint_with(self, name: str, t_seq: list[int]) -> str | None:

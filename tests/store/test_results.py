@@ -10,8 +10,9 @@ import pytest
 import lqcd_master
 from core_architecture.errors import Refusal
 from core_architecture.runtime import archive
+from core_architecture.runtime.assembly import pieces_in
 from core_architecture.runtime.damage import SECTOR, damage
-from core_architecture.runtime.pieces import Piece, pieces_in, read_piece, write_piece
+from core_architecture.runtime.pieces import Piece, read_piece, write_piece
 from core_architecture.runtime.results import ResultFileError, read_results
 from core_architecture.store import integrity
 from core_architecture.store.bundle import written_job
