@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -33,6 +33,7 @@ def templates() -> Environment:
     return environment
 
 
+@lru_cache(1)
 def render_code(program: Program) -> dict[str, str]:
     plan, passes, names = program.plan, program.passes, Names(program.plan, program.ensemble)
     script = script_of(program.schedule, names)
