@@ -24,7 +24,6 @@ from core_architecture.analysis.statistics import Array, Chain
 from core_architecture.analysis.three_point import ThreePointAnalysis
 from core_architecture.analysis.two_point import analyze_outside
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.fingerprint import fingerprint
 from core_architecture.plan.job import Layout, describe_job
 from core_architecture.plan.model import Plan
 from core_architecture.runtime.results import Results, Stored, write_results
@@ -129,7 +128,7 @@ def write_run(folder: Path, plan: Plan, ensemble: Ensemble, values: dict[str, Ar
     blank = {}
     for m in plan.measurements:
         axes, count = m.stored_axes(ensemble.dims), len(m.source.sites(ensemble.dims)) if hasattr(m, "source") else 1
-        attrs = {"fingerprint": fingerprint(m, ensemble), "residuals": np.full(count, 1e-12)}
+        attrs = {"fingerprint": job["measurements"][m.name]["fingerprint"], "residuals": np.full(count, 1e-12)}
         attrs["code"] = np.full(count, b"made")
         attrs["untrusted_slices"] = np.zeros((count, ensemble.dims[3]), bool)
         blank[m.name] = Stored(np.zeros([len(labels) for labels in axes.values()], complex), axes, attrs)

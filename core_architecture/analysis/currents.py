@@ -12,6 +12,7 @@ from core_architecture.analysis.decay import Decay, folded
 from core_architecture.analysis.findings import Unsupported
 from core_architecture.analysis.statistics import Chain, resample
 from core_architecture.analysis.symmetry import mirror_image, parts
+from core_architecture.analysis.valence import same_quarks, twist_momentum
 from core_architecture.plan.correlator import AT_REST
 from core_architecture.plan.currents import dressing
 from core_architecture.plan.ensemble import Ensemble
@@ -28,19 +29,22 @@ class Channel:
     source: str
     name: str
 
-    def starts_as(self, other: Channel) -> bool:
+    def starts_as(self, other: Channel, ensemble: Ensemble) -> bool:
         """Whether both have the same source, wherever it stands."""
         mine, theirs = self.measurement, other.measurement
         same_gauge = mine.source.local or mine.gauge_fixing == theirs.gauge_fixing
         if mine.derivative_dressing(self.source) != theirs.derivative_dressing(other.source):
             return False
-        return self.source == other.source and dressing(mine.source) == dressing(theirs.source) and same_gauge
+        same_source = self.source == other.source and dressing(mine.source) == dressing(theirs.source)
+        return same_source and same_gauge and same_quarks(mine, theirs, self.source, ensemble)
 
     def decay(self, chain: Chain, ensemble: Ensemble) -> Decay:
         """Folded, on the configurations of `chain`."""
         made_of = members(self.data)
         allowed = parts(self.measurement, made_of)
         sign, _ = mirror_image(self.measurement, made_of, ensemble.boundary_sign)
+        if self.measurement.static or not ensemble.boundary_sign:
+            raise Unsupported("It is not fitted with a static quark or a Dirichlet boundary.")
         if len(allowed) != 1 or not sign:
             raise Unsupported(f"<{self.sink}, {self.source}> vanishes by symmetry, or is neither a cosh nor a sinh.")
         rows = {config: row for row, config in enumerate(self.data.axes["config"])}
@@ -57,4 +61,6 @@ def channels_at_rest(m: TwoPoint, data: Data) -> Iterator[Channel]:
     at_rest = data.select(p=AT_REST) if "p" in data.axes else data
     for one in channels(at_rest, "t"):
         made_of = members(one)
-        yield Channel(m, one, made_of["sink_operator"][0], made_of["source_operator"][0], channel_name(data, one))
+        sink, source = made_of["sink_operator"][0], made_of["source_operator"][0]
+        if not twist_momentum(m, sink).any():
+            yield Channel(m, one, sink, source, channel_name(data, one))

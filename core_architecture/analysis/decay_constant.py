@@ -27,12 +27,15 @@ _STEP = 1e-6
 
 
 def find_decay_constant(finding: Finding, current: Channel, others: list[Channel], ensemble: Ensemble) -> Quantity:
+    if ensemble.anisotropy:
+        raise Unsupported("On an anisotropic lattice it needs the renormalised anisotropy.")
     source = current.measurement.source
     overlaps = [
         one
         for one in [current, *others]
         if not one.measurement.smear_first  # or its source would not be its sink's conjugate
-        if one.starts_as(current) and one.sink == one.source and dressing(one.measurement.sink) == dressing(source)
+        if one.starts_as(current, ensemble)
+        if one.sink == one.source and dressing(one.measurement.sink) == dressing(source)
     ]
     if not overlaps:
         raise Unsupported(

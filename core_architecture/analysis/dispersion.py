@@ -7,13 +7,13 @@ import numpy as np
 from core_architecture.analysis.findings import Band, Finding, Plot, Quality, Quantity, Series, Unsupported
 from core_architecture.analysis.fitting import MIN_P_VALUE, Points
 from core_architecture.analysis.statistics import Estimate
-from core_architecture.plan.shape import Site
+from core_architecture.plan.ensemble import Ensemble
 
 
-def find_dispersion(finding: Finding, channel: str, energies: dict[Any, Quantity | None], dims: Site) -> None:
+def find_dispersion(finding: Finding, channel: str, energies: dict[Any, Quantity | None], ensemble: Ensemble) -> None:
     shells: dict[float, list[Estimate]] = {}
     for momentum, energy in energies.items():
-        turns = np.divide(momentum, dims[:3])
+        turns = np.divide(momentum, ensemble.dims[:3])
         p2 = round(float(np.sum((2 * np.pi * (turns - turns.round())) ** 2)), 12)  # n and n - L are one momentum
         shells.setdefault(p2, []).extend([energy.estimate] if energy else [])
     x = np.array(sorted(p2 for p2 in shells if shells[p2]))
@@ -42,7 +42,8 @@ def find_dispersion(finding: Finding, channel: str, energies: dict[Any, Quantity
     line = np.stack([data.parameter(fit, n) for n in range(2)], axis=1)
     quality = Quality(fit.model, fit.window, fit.chi2, fit.dof, fit.p_value, 1.0, 1)
     slope = Estimate.of(line[:, 0], chain, float(np.linalg.norm(spreads[0])))
-    finding.quantities.append(Quantity("c^2", channel, slope, quality=quality))
+    name = "c^2 / xi^2" if ensemble.anisotropy else "c^2"  # E is in units of 1 / a_t, and p of 1 / a_s
+    finding.quantities.append(Quantity(name, channel, slope, quality=quality))
     design = np.vander(np.linspace(0, fit.window[1], 20), 2)
     error = np.hypot(chain.error(line @ design.T), np.linalg.norm(design @ spreads, axis=1))
     plot.band = Band(design[:, 0], design @ line[0], error)

@@ -20,7 +20,9 @@ from core_architecture.plan.ensemble import Ensemble
 def find_pcac_mass(finding: Finding, axial: Channel, others: list[Channel], ensemble: Ensemble) -> Quantity:
     chain = finding.chain
     densities = [
-        one for one in others if current_of(one.sink) == "P" and is_local(one.measurement.sink) and one.starts_as(axial)
+        one
+        for one in others
+        if current_of(one.sink) == "P" and is_local(one.measurement.sink) and one.starts_as(axial, ensemble)
     ]
     if not densities:
         raise Unsupported("The run has no correlator from the same source to an unsmeared g5 sink.")

@@ -79,7 +79,7 @@ def _of_file(path: Path, boundary: str) -> Analysis:
 
 def _of_run(run: RunFolder) -> Analysis:
     results = Results(run, averaged=True)
-    ensemble, findings = results.ensemble, []
+    ensemble, findings = results.ensemble.with_quarks(results.plan.quarks), []
     trusted = {name: _trusted(data, results.gathered[name]) for name, data in results.data().items()}
     study = Study(ensemble, [(results.gathered[name].measurement, data) for name, data in trusted.items()])
     for name, data in trusted.items():

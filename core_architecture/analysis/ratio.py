@@ -23,6 +23,7 @@ from core_architecture.analysis.spectrum import find_energy
 from core_architecture.analysis.statistics import Array, Chain, Samples, resample
 from core_architecture.analysis.symmetry import boosts, is_odd_baryon, mirror_image
 from core_architecture.analysis.tree_level import projector_of
+from core_architecture.analysis.valence import same_quarks
 from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.currents import dressing
 from core_architecture.plan.ends import Sink, Source
@@ -81,6 +82,7 @@ class Norms:
                 and two.derivative_dressing(operator) == m.derivative_dressing(operator, ends[0] is m.source)
                 and bool(projectors) == m.fermionic
                 and two.spin == m.spin
+                and same_quarks(two, m, operator, self.ensemble)
                 and set(two.reduce) <= {"source"}
                 and (two.gauge_fixing == m.gauge_fixing or all(end.local for end in ends))
             ):
@@ -97,7 +99,7 @@ class Norms:
             projected = f" with P{'+-'[parity < 0]}" * m.fermionic
             raise Unsupported(
                 f"No ratio: the run has no two-point function of `{operator}`{projected} at p = {p}, from a {source} "
-                f"to a {sink}, with the same smearing, {'quark momenta, ' * bool(m.wall_momenta)}gauge "
+                f"to a {sink}, with the same quarks, smearing, {'quark momenta, ' * bool(m.wall_momenta)}gauge "
                 "and configurations. Add it to the plan."
             )
         return max(found, key=lambda norm: same_sources(norm.measurement, m))

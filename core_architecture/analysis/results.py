@@ -170,6 +170,8 @@ class Results:
 
     def notes(self) -> list[str]:
         listed, notes = self.ensemble.configs, self.cautions()
+        if self.ensemble.anisotropy:
+            notes.append("The lattice is anisotropic: energies are in units of 1 / a_t, and momenta of 1 / a_s.")
         if missing := [config for config in listed if config not in self.attrs]:
             notes.append(f"{len(missing)} of {len(listed)} configurations are missing: {listing(missing, 8)}.")
         if extra := sorted(self.attrs.keys() - set(listed)):
@@ -192,6 +194,7 @@ class Results:
             "spacing": ensemble.spacing_fm and f"{ensemble.spacing_fm} fm",
             "bare masses": _pairs(masses),
             "csw": _pairs({"default": ensemble.csw} | {f: q.csw for f, q in ensemble.masses.items() if q.csw}),
+            "anisotropy": ensemble.anisotropy and _pairs(ensemble.anisotropy.identity()),
             "link smearing": smearing and _pairs(smearing.model_dump()),
             "gauge files": ensemble.gauge_file,
             "configurations": f"{len(files)}: {listing(list(self.attrs), 30)}",

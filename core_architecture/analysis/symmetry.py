@@ -46,15 +46,18 @@ def parts(measurement: Correlator, members: Members) -> tuple[Part, ...]:
 
 
 def boosts(measurement: Correlator) -> list[Boost]:
-    """Those of the smearings, and the momenta of the walls' fields, which break the same symmetries."""
-    smearings = filter(None, (measurement.source.smearing, measurement.sink.smearing))
-    found = [boost for smearing in smearings for boost in (smearing.boost, *smearing.boosts.values()) if any(boost)]
-    return [*found, *(k for moving in measurement.wall_momenta.values() for k in moving.values())]
+    """Those of the smearings, with the twists and the momenta of the walls' fields, which break the same symmetries."""
+    vectors = list(measurement.twists.values())
+    for smearing in filter(None, (measurement.source.smearing, measurement.sink.smearing)):
+        vectors += [smearing.boost, *smearing.boosts.values()]
+    for moving in measurement.wall_momenta.values():
+        vectors += moving.values()
+    return list(filter(any, vectors))
 
 
 def mirror_image(measurement: Correlator, members: Members, boundary_sign: int) -> tuple[int, str | None]:
     """(s, P') for which C_P(t) = s C_P'(T - t). P' is None if it is P itself, and s is 0 if there is no such image."""
-    if 3 in _extended(members):
+    if 3 in _extended(members) or measurement.static or not boundary_sign:
         return 0, None
     factor = boundary_sign if measurement.fermionic else 1
     if sign := _common(_signs(measurement, members, TIME)):

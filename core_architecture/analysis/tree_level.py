@@ -15,7 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core_architecture.analysis.symmetry import Members, has_spin_half, multiple, parity_of
-from core_architecture.plan.correlator import AT_REST, Momentum
+from core_architecture.analysis.valence import twist_momentum
 from core_architecture.plan.gamma import G5, G_MU, GAMMAS, GT, ONE, P_MINUS, P_PLUS, Matrix
 from core_architecture.plan.kinds.three_point import ThreePoint
 from core_architecture.plan.language import parse_operator, parse_spin
@@ -61,7 +61,8 @@ def projector_of(m: ThreePoint, made_of: Members, i: int = 0) -> Matrix:
 
 
 def _component(m: ThreePoint, made_of: Members, i: int) -> TreeLevel | None:
-    (operator,), (p,) = made_of["sink_operator"], made_of["p"]
+    (operator,), (whole,) = made_of["sink_operator"], made_of["p"]
+    p = whole + twist_momentum(m, operator)
     if not (current := _current(made_of["current"], i, m.reduce.get("current") == "mean")):
         return None
     gamma, structure, weights = current
@@ -74,14 +75,14 @@ def _component(m: ThreePoint, made_of: Members, i: int) -> TreeLevel | None:
             return None
         polarised = np.isnan(multiple(projector, P_PLUS))
         # In motion the lighter parity leaks through the other's projector, which only the vector charge can't tell.
-        leaks = p != AT_REST and parity_of(operator) != parity
+        leaks = p.any() and parity_of(operator) != parity
         if (polarised and not has_spin_half(operator)) or (leaks and (polarised or np.isnan(multiple(gamma, GT)))):
             return None
-    resting, moving = (_ratio(projector, gamma, momentum) for momentum in (AT_REST, p))
+    resting, moving = (_ratio(projector, gamma, momentum) for momentum in (np.zeros(3), p))
     return TreeLevel(resting, structure, weights) if abs(moving - resting) < _SMALL else None
 
 
-def _ratio(projector: Matrix, gamma: Matrix, p: Momentum) -> complex:
+def _ratio(projector: Matrix, gamma: Matrix, p: np.ndarray) -> complex:
     """For a mass of 1: a value that does not depend on p does not depend on the mass either."""
     energy = np.sqrt(1 + np.dot(p, p))
     spinors = (energy * GT - 1j * np.tensordot(p, G_MU[:3], 1) + ONE) / (2 * energy)

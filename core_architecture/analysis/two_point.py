@@ -17,6 +17,7 @@ from core_architecture.analysis.gevp import principal_correlators
 from core_architecture.analysis.spectrum import find_energy
 from core_architecture.analysis.statistics import Array, resample
 from core_architecture.analysis.symmetry import Part, is_odd_baryon, mirror_image, parts
+from core_architecture.analysis.valence import STATIC, slices_to_the_boundary, twist_momentum
 from core_architecture.plan.currents import dressing
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.kinds.two_point import TwoPoint
@@ -48,6 +49,8 @@ class TwoPointAnalysis:
     def run(self) -> None:
         m, energies = self.measurement, []
         matrix = m.pairs == "matrix" and all(len(self.data.axes.get(axis, [])) > 1 for axis in _ENDS)
+        if m.static:
+            self.finding.say(STATIC)
         # Momenta run innermost, so that each group of them gives one dispersion relation.
         if matrix:
             for group in self.finding.within_limit(channels(self.data, *_ENDS, "p", "t")):
@@ -61,9 +64,13 @@ class TwoPointAnalysis:
     def _along_momenta(self, group: Data, matrix: bool) -> list[Quantity | None]:
         ones = list(channels(group, *_ENDS, "t"))
         energies = [self._levels(one) if matrix else self._energy(one) for one in ones]
-        by_momentum = {chosen(one).get("p"): energy for one, energy in zip(ones, energies, strict=True)}
-        if len(ones) > 1:
-            find_dispersion(self.finding, channel_name(self.data, group), by_momentum, self.ensemble.dims)
+        channel = channel_name(self.data, group)
+        added = twist_momentum(self.measurement, members(group)["sink_operator"][0])
+        if added.any():
+            self.finding.say(f"The twists add {tuple(added.tolist())} to its momentum, in units of 2 pi / L.", channel)
+        if len(ones) > 1 and np.isfinite(added).all():
+            momenta = [tuple(added + chosen(one)["p"]) for one in ones]
+            find_dispersion(self.finding, channel, dict(zip(momenta, energies, strict=True)), self.ensemble)
         return energies
 
     def _energy(self, one: Data) -> Quantity | None:
@@ -79,6 +86,9 @@ class TwoPointAnalysis:
         """Folded as far as the symmetries allow."""
         m, made_of = self.measurement, members(one)
         t, samples = self._samples(one, part)
+        if reach := slices_to_the_boundary(m, self.ensemble):
+            self.finding.say("The last quarter of the way to the Dirichlet boundary, and all past it, is left out.")
+            return Decay(t, samples).where(4 * t < 3 * reach)
         sign, partner = mirror_image(m, made_of, self.ensemble.boundary_sign)
         if sign and partner is None:
             decay = folded(t, samples, self.period, sign)

@@ -70,7 +70,8 @@ SPIN = [
 def projector(parity: str, how: str, way: str) -> str:
     if how == "none":
         return parity
-    sign = "+-"[(way[0] == "-") != (how == "down")]
+    # The spin is i g5 gk gt, so on the lower components i g5 gk is minus the spin.
+    sign = "+-"[(way[0] == "-") ^ (how == "down") ^ (parity == "P-")]
     return f"{sign.strip('+')}{parity} i g5 g{way[1]}" if how == "difference" else f"{parity} (1 {sign} i g5 g{way[1]})"
 
 

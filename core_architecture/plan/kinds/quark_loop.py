@@ -132,7 +132,7 @@ class QuarkLoop(Valence):
         if self.flow:
             self.flow.check_operators(self.currents, self.line, self.derivative_links)
         for text in self.currents:
-            check_loop(text, self.line is not None)
+            check_loop(text, self.line is not None, self.quark)
             if self.slices and leaves_slice(text):
                 raise ValueError(f"`{text}` has its antiquark on the next slice too, so it needs volume noise")
         return self

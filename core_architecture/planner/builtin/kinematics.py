@@ -15,7 +15,7 @@ _AXES = {"source": "sources", "momentum": "momenta"}
 
 def _whole(topic: Topic, fact: Fact | None) -> Vectors:
     if fact and any(n != int(n) for vector in fact.values for n in vector):
-        cause = f"`{fact.words}` is a fractional momentum, which needs the twisted boundary conditions that we lack."
+        cause = f"`{fact.words}` is a fractional momentum, which needs a twist, as in `twist (0,0,1) on u`."
         raise Refusal(cause, "Give whole numbers in units of 2 pi / L. A smearing's `boost` may be fractional.")
     momenta = list(dict.fromkeys(tuple(map(int, vector)) for vector in fact.values)) if fact else []
     if any(map(any, momenta)):

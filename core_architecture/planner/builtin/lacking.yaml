@@ -1,6 +1,6 @@
 # What is not built: its spellings, written as in words.yaml, and the nearest thing that is.
-other boundary conditions: (antiperiodic|anti periodic) (in space|spatial boundary conditions); (open|dirichlet|schrodinger functional|c star|g parity)( boundary| boundaries| boundary conditions| bc|)
-  => Space is periodic, and time is periodic or antiperiodic as the ensemble says.
+other boundary conditions: (antiperiodic|anti periodic) (in space|spatial boundary conditions); (open|schrodinger functional|c star|g parity)( boundary| boundaries| boundary conditions| bc|)
+  => Space is periodic, and time is periodic, antiperiodic or Dirichlet.
 distillation: distill(ation|ed); (stochastic |)laph; perambulator(s|); (laplacian |)eigenvector(s|)
   => Ask for Gaussian smearing, such as `Gaussian smearing of width 2 with 20 steps`.
 other kinds of source: (momentum|plane wave|box|corner wall|exponential|derivative|mixed) (source|sink|operator)(s|); (extended|stretched) source(s|)
@@ -19,9 +19,9 @@ other flows: zeuthen( flow|); iwasaki( flow|); dbw2
   => Ask for the Wilson or the Symanzik flow.
 renormalised and improved currents: renormalis(ed|ation|e); ms bar; improved (axial |vector |)current(s|)
   => Ask for the bare matrix element; the conserved current needs no renormalisation.
-anisotropic lattices: anisotrop(y|ic)
-  => Use an isotropic ensemble.
-other quark actions: staggered; hisq; asqtad; (mobius |moebius |)domain wall; mobius; dwf; overlap( fermion| quark| action| operator| valence|); twisted mass; nrqcd; hqet; static quark(s|); mixed action; fermilab; rhq
+a clause for anisotropic lattices: anisotrop(y|ic)
+  => Leave out the word, and give `anisotropy` in the ensemble's file.
+other quark actions: staggered; hisq; asqtad; (mobius |moebius |)domain wall; mobius; dwf; overlap( fermion| quark| action| operator| valence|); twisted mass; nrqcd; mixed action; fermilab; rhq
   => We have Wilson and clover quarks.
 QED, background fields and chemical potentials: qed; (background|external|magnetic|electric) field(s|); chemical potential; isospin breaking; polarisabilit(y|ies)
   => We measure in pure QCD, with equal u and d masses.

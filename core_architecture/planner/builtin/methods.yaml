@@ -9,6 +9,10 @@ the Feynman-Hellmann method: feynman hellman(n|); fh; summed (current |)insertio
   => Feynman-Hellmann of proton; current ubar gz g5 u - dbar gz g5 d; projector P+ i g5 gz
 twisted boundary conditions: (partially |)twisted( boundary| boundaries| boundary condition| boundary conditions| bc| bcs|); twist(ing| angle| angles|)
   => two-point of pion; twist (0,0,0.5) on u
+a Dirichlet boundary: dirichlet( boundary| boundaries| boundary conditions| bc|)
+  => two-point of pion; Dirichlet boundary in time
+static quarks: hqet; static quark(s|)
+  => two-point of B-; static b quark
 the vertices of RI/MOM: ri('|)(/| |)(s|)mom; npr; vertex function(s|); amputated; z(a|s|p); rome southampton
   => vertex of ubar gz g5 d; four-momentum (1,1,1,1.5)
 propagators in momentum space: momentum (space |)(quark |)propagator; propagator in momentum space
