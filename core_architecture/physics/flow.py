@@ -16,7 +16,7 @@ def lower(m: Flow, ensemble: Ensemble) -> list[Output]:
     links, flow = gluons.links_of(m), f'{{links}}, "{m.action}", {{m}}.step, {{m}}.steps, {{m}}.observables'
     if m.per_time_slice:
         expression = f"{{helper}}({flow}, {{m}}.momenta, traceless={m.traceless})"
-        return [gluons.on_slices(m, links, "flow_slices", expression, products, matrices=16)]
+        return [gluons.on_slices(m, links, "flow_slices", expression, products, matrices=13)]
     expression = f"{{helper}}({flow}{', traceless=True' * m.traceless})"
     return [Observe(m.name, links, expression, products * LINK_PRODUCT, "runtime.observables.flow_history")]
 

@@ -18,7 +18,7 @@ def lower(m: GluonOperator, ensemble: Ensemble) -> list[Output]:
     links = sum(len(path_steps(path)) for path in m.paths)
     products = gluons.CLOVER * len(near | far) + 2 * len(far) * links + len(pairs) * len(m.paths)
     expression = f"{{helper}}({{links}}, {{m}}.indices, {{m}}.paths, {{m}}.momenta, traceless={m.traceless})"
-    matrices = len(near | far) + len(far) + 5
+    matrices = len(near | far) + len(far) + 4
     return [gluons.on_slices(m, gluons.links_of(m, m.flow), "strength_pairs", expression, products, matrices)]
 
 

@@ -14,7 +14,7 @@ def lower(m: Plaquette, ensemble: Ensemble) -> list[Output]:
     links = gluons.links_of(m, m.flow)
     if m.per_time_slice:
         expression = "{helper}({links}, {m}.planes, {m}.momenta)"
-        return [gluons.on_slices(m, links, "plaquette_slices", expression, products=20, matrices=5)]
+        return [gluons.on_slices(m, links, "plaquette_slices", expression, products=20, matrices=4)]
     part = ["all", "spatial", "temporal"].index(m.planes)
     return [Observe(m.name, links, f"{{links}}.plaquette()[{part}]", 20 * LINK_PRODUCT)]
 

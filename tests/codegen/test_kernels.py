@@ -30,6 +30,7 @@ VARIED = [
     three("dbar u", "2 ubar Vt u + i dbar Vx d", 2, momenta=[[0, 0, 1]]),
     three("(dbar g5 u)(sbar g5 u)", "ubar gt u", 2),
     three("(p C g5 n) n" + NUCLEONS, "dbar gz g5 d", 2),
+    three(PION, "(ubar gx u)(dbar gy d)", 2, at_sink={"shape": "wall"}, separations=[[1, 0, 0]]),
 ]
 
 

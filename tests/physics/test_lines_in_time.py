@@ -63,7 +63,7 @@ def test_a_run_with_the_wrong_sign_measures_that_line_again_and_nothing_else(tmp
     with monkeypatch.context() as without_the_sign:
         without_the_sign.setattr(Correlator, "corrections", lambda *_: {})
         without_the_sign.setattr(WilsonLine, "has_time_links", False)
-        without_the_sign.setattr(Background, "wilson_line", lambda field, _, steps: line(field.links, steps))
+        without_the_sign.setattr(Background, "wilson_line", lambda field, _, steps, twist: line(field.links, steps))
         lqcd.run(lqcd.compile(plan, folder, ensemble=tmp_path / "tiny.yaml"), settings=quiet)
     before = stored(folder)
     with pytest.warns(UserWarning, match="`m0` as an earlier release measured it"):
