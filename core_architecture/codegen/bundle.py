@@ -41,7 +41,7 @@ def render_code(program: Program) -> dict[str, str]:
     return {
         "main.py": templates().get_template("main.py.j2").render(plan=plan, script=script, names=names),
         "contractions.py": templates().get_template("contractions.py.j2").render(module=module),
-        **cuda_files(passes, plan, names, templates().get_template("kernels.cu.j2")),
+        **cuda_files(program, names, templates().get_template("kernels.cu.j2")),
     }
 
 

@@ -7,6 +7,9 @@ quarks.py        Source, Solve, Smear and Shift, and the loop over paths
 derivatives.py   the covariant derivative of a field
 flow.py          the loop over flow times
 contractions.py  Sequential, which opens the loop over sinks, Contract, Combine and Observe
+bilinears.py     products of two fields with open spins, and the gamma matrices that close them
+waves.py         the loop over momenta, and its solves
+loops.py         the loop over columns of volume noise
 merge.py         the pass that merges linearly dependent sequential sources
 fuse.py          the pass that fuses contractions
 schedule.py      the order of work

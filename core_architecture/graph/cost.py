@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from core_architecture.graph.node import Loop
+from core_architecture.graph.loops import Batches
+from core_architecture.graph.node import Loop, Node
 from core_architecture.graph.quarks import Solve
 from core_architecture.graph.schedule import Block, Free, Make, Users
 from core_architecture.graph.scopes import Samples
+from core_architecture.graph.waves import Waves, tour_of
 from core_architecture.plan.job import Cost
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.shape import Site
@@ -22,8 +24,12 @@ class Solves(NamedTuple):
 
 def repeats_of(program: Block, dims: Site) -> list[tuple[Make, int]]:
     """Each step, with how often it is taken."""
-    turns = _Turns(dims)
-    return [(step, turns.count(loops, step.users)) for step, loops in program.walk()]
+    turns, steps = _Turns(dims), list(program.walk())
+    toured: dict[Node, int] = {}
+    for (node, users), _ in steps:
+        if isinstance(node, Waves):
+            toured |= tour_of(users, [step for step, loops in steps if node in loops]).solves
+    return [(step, toured.get(step.node, turns.count(loops, step.users))) for step, loops in steps]
 
 
 def solves_of(program: Block, dims: Site) -> list[Solves]:
@@ -34,9 +40,12 @@ def cost_of(program: Block, dims: Site) -> Cost:
     turns, flops, sources = _Turns(dims), 0.0, 0
     for (node, users), loops in program.walk():
         flops += turns.count(loops, users) * node.flops(dims)
-        sources += turns.count(loops, users) if isinstance(node, Samples) else 0
-    by_quark, forward = Counter[str](), 0
-    for node, _, repeats in solves_of(program, dims):
+        sources += _samples(node, users, dims) if isinstance(node, Samples) else 0
+    by_quark, forward, noisy, columns = Counter[str](), 0, 0, 0
+    for node, users, repeats in solves_of(program, dims):
+        if isinstance(node.loop, Batches):
+            noisy += repeats
+            columns += node.loop.columns(_samples(node.loop, users, dims), dims)
         by_quark[node.dirac.quark] += repeats
         forward += repeats if node.is_forward else 0
     return Cost(
@@ -47,7 +56,13 @@ def cost_of(program: Block, dims: Site) -> Cost:
         output_bytes=sum(_output_bytes(m, dims) for m in program.users),
         sources=sources,
         site_flops=flops,
+        noise_solves=noisy,
+        noise_columns=columns,
     )
+
+
+def _samples(loop: Samples, users: Users, dims: Site) -> int:
+    return len({turn for m in users for turn in loop.turns(m, dims)})
 
 
 class _Turns:
@@ -69,11 +84,16 @@ class _Turns:
             for turn in loops[0].turns(m, self._dims):
                 wanted_by[turn].append(n)
         groups = Counter(map(tuple, wanted_by.values()))
-        return sum(turns * self.count(loops[1:], [users[n] for n in group]) for group, turns in groups.items())
+        total = 0
+        for group, turns in groups.items():
+            total += loops[0].iterations(turns, self._dims) * self.count(loops[1:], [users[n] for n in group])
+        return total
 
 
 def _peak(block: Block, alive: float) -> float:
     alive += block.loop.held if block.loop else 0
+    if isinstance(block.loop, Waves):
+        alive += tour_of(block.users, [step for step, _ in block.walk()]).held
     peak = alive
     for step in block.steps:
         if isinstance(step, Make):

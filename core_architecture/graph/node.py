@@ -103,6 +103,11 @@ class Node(_Fields):
         return 0
 
     @property
+    def is_freed(self) -> bool:
+        """Whether its variable is cleared after its last use."""
+        return bool(self.size)
+
+    @property
     def scratch(self) -> float:
         """The further memory that it takes while it is made."""
         return sum(node.size for node in self.inputs if node.inline)
@@ -197,6 +202,10 @@ class Loop(Node):
     def turns(self, m: Measurement, dims: Site) -> Sequence[Hashable]:
         """Those of its iterations that a measurement needs."""
         return [None]
+
+    def iterations(self, turns: int, dims: Site) -> int:
+        """How often its body runs for so many of its turns."""
+        return turns
 
     @property
     def held(self) -> float:

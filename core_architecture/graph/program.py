@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from core_architecture.graph.bilinears import Products
 from core_architecture.graph.contractions import Contraction
 from core_architecture.graph.schedule import Block
 from core_architecture.plan.ensemble import Ensemble
@@ -23,3 +24,8 @@ class Program:
         """The contractions that are evaluated together. A sequential source stands alone."""
         groups = (node.contractions(users) for (node, users), _ in self.schedule.walk())
         return list(filter(None, groups))
+
+    @property
+    def products(self) -> set[str]:
+        """The functions of runtime/bilinears.py that it takes over the lattice."""
+        return {step.node.function for step, _ in self.schedule.walk() if isinstance(step.node, Products)}

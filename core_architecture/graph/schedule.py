@@ -76,7 +76,7 @@ def _block(outputs: list[Output], scope: tuple[Loop, ...], measurements: Users) 
 
     spent: dict[int, list[Node]] = {}
     for node, position in last_use.items():
-        if node.size:
+        if node.is_freed:
             spent.setdefault(position, []).append(node)
     return Block(loop, users({output.measurement for output in outputs}), _with_frees(steps, spent))
 

@@ -58,18 +58,3 @@ class Samples(Loop):
         hits = len(m.axes(dims).get("hit", [0]))
         samples = samples_at(m.placement.sites(dims), hits, m.parameters(), cfg="")  # any draw costs the same
         return [(m.placement.shift_seed, sample) for sample in samples]  # equal positions may move differently
-
-
-class Hits(Samples):
-    """Each unfinished hit of measurements that have noise but no position."""
-
-    shape: str = "volume"
-
-    def variable(self, code: Code) -> str:
-        return "hit"
-
-    def header(self, code: Code) -> list[str]:
-        return [f"for {code[self]} in job.hits({code.listed()}):"]
-
-    def turns(self, m: Measurement, dims: Site) -> Sequence[Hashable]:
-        return m.axes(dims)["hit"]

@@ -9,7 +9,7 @@ from core_architecture.errors import Refusal
 from core_architecture.graph.contractions import Phases
 from core_architecture.graph.links import BoostedLinks, SignedLinks, UnitLinks, smeared, twisted
 from core_architecture.graph.node import Loop, Node, Number
-from core_architecture.graph.quarks import Dirac, Displaced, Paths, Smear, Solve, StaticLine
+from core_architecture.graph.quarks import Dirac, Displaced, Paths, Shift, Smear, Solve, StaticLine
 from core_architecture.graph.scopes import Gauge, Samples
 from core_architecture.graph.walls import Wave
 from core_architecture.physics.derivatives import adjoint, differentiated, ends_for
@@ -17,7 +17,10 @@ from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.ends import Placement
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import Smearing
+from core_architecture.plan.gamma import G_MU, ONE, Matrix
 from core_architecture.plan.kinds import kind_file
+from core_architecture.plan.kinds.quark_loop import QuarkLoop
+from core_architecture.plan.kinds.vertex import Vertex
 from core_architecture.plan.language import parse_operator
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.twists import UNTWISTED, twist_of
@@ -27,16 +30,16 @@ from core_architecture.wick.expansion import PLAIN, SOURCE, Channel, Ends, ends_
 from core_architecture.wick.terms import Route
 from core_architecture.wick.vertex import FIELDS, is_antiquark
 
+Lined = Correlator | QuarkLoop | Vertex
 
-class Quarks:
-    """Makes the nodes of one measurement's quark fields. A `field` is one of an operator's, such as u or dbar."""
 
-    def __init__(self, m: Measurement, placement: Placement, ensemble: Ensemble) -> None:
-        self._m, self._placement = m, placement
-        self._parameters = m.parameters()
+class Propagation:
+    """The links on which one measurement's quarks move, wherever they start."""
+
+    def __init__(self, m: Measurement, ensemble: Ensemble) -> None:
         self.gauge = Gauge(m.gauge_fixing)
-        self.samples = Samples(self.gauge, placement.shape)
         self.action_links = smeared(self.gauge, ensemble.link_smearing)
+        self._spatial_hopping = ensemble.spatial_hopping
         self._signed_links: Node = SignedLinks(self.action_links)
         if ensemble.t_boundary == "dirichlet":  # QUDA itself knows only of signs
             self.action_links = self._signed_links
@@ -44,6 +47,37 @@ class Quarks:
     def hopping_links(self, quark: str) -> Node:
         """Those on which the quark hops in D, with its twist and the time boundary's sign."""
         return twisted(self._signed_links, twist_of(quark))
+
+    def conserved(self, quark: str, mu: int, left: Node, right: Node) -> list[tuple[Node, Matrix, Node]]:
+        """The two terms of V_mu, each as left^dag matrix right."""
+        links, half = self.hopping_links(quark), (1 if mu == 3 else self._spatial_hopping) / 2
+        return [
+            (Shift(left, links, mu), half * (ONE + G_MU[mu]), right),
+            (left, -half * (ONE - G_MU[mu]), Shift(right, links, mu)),
+        ]
+
+    def solve(self, quark: str, source: Node) -> Node:
+        return Solve(source, Dirac(quark), twisted(self.action_links, twist_of(quark)))
+
+    def line_links(self, m: Lined) -> Node:
+        assert m.line
+        links = UnitLinks(self.gauge) if m.line.unit else smeared(self.gauge, m.line.links)
+        return SignedLinks(links) if m.line.has_time_links else links
+
+    def displaced(self, m: Lined, nodes: list[Node], links: Node | None = None) -> list[Node]:
+        """Along the measurement's Wilson line, all in one loop over its paths."""
+        paths = Paths(tuple(dict.fromkeys(nodes)), links or self.line_links(m), Number.of(m, "paths"))
+        return [Displaced(paths, node) for node in nodes]
+
+
+class Quarks(Propagation):
+    """Makes the nodes of one measurement's quark fields. A `field` is one of an operator's, such as u or dbar."""
+
+    def __init__(self, m: Measurement, placement: Placement, ensemble: Ensemble) -> None:
+        super().__init__(m, ensemble)
+        self._m, self._placement = m, placement
+        self._parameters = m.parameters()
+        self.samples = Samples(self.gauge, placement.shape)
 
     def forward(self, quark: str, field: str, derivatives: tuple[int, ...] = ()) -> Node:
         eta = kind_file(__package__, self._placement.shape).source(self.samples)
@@ -62,9 +96,6 @@ class Quarks:
         """Of a wall's field that has a momentum. Equal waves are one node, whichever end and field they belong to."""
         k = self._parameters.get(f"wave_{end}_{field}")
         return Wave(origin or self.samples, Number("wave_*", k)) if k else None
-
-    def solve(self, quark: str, source: Node) -> Node:
-        return Solve(source, Dirac(quark), twisted(self.action_links, twist_of(quark)))
 
     def smear(self, node: Node, end: Literal["source", "sink"], smearing: Smearing | None, field: str) -> Node:
         if smearing is None:
@@ -89,16 +120,6 @@ class Quarks:
         node = kind_file(__package__, m.sink.shape).sink(node)
         wave = self.wave("sink", field)
         return node.replace(wave=wave) if wave else node
-
-    def line_links(self, m: Correlator) -> Node:
-        assert m.line
-        links = UnitLinks(self.gauge) if m.line.unit else smeared(self.gauge, m.line.links)
-        return SignedLinks(links) if m.line.has_time_links else links
-
-    def displaced(self, m: Correlator, nodes: list[Node], links: Node | None = None) -> list[Node]:
-        """Along the measurement's Wilson line, all in one loop over its paths."""
-        paths = Paths(tuple(dict.fromkeys(nodes)), links or self.line_links(m), Number.of(m, "paths"))
-        return [Displaced(paths, node) for node in nodes]
 
     def lines(self, m: Correlator) -> Lines:
         """All that may run between the measurement's source and its sink."""

@@ -13,11 +13,7 @@ PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     "All-mode averaging": lambda m, ensemble: getattr(m, "sloppy", None),
     #
     # loops
-    "A quark loop": lambda m, ensemble: hasattr(m, "noise"),
     "A disconnected diagram": lambda m, ensemble: getattr(m, "disconnected", None),
-    #
-    # vertices
-    "A momentum source": lambda m, _: hasattr(m, "solved_momenta"),
     #
     # several hadrons
     "Distillation": lambda m, _: hasattr(m, "vectors"),

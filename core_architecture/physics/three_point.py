@@ -16,7 +16,6 @@ from core_architecture.graph.contractions import Combine, Contraction, Output, P
 from core_architecture.graph.links import smeared
 from core_architecture.graph.merge import merge_sequential_sources
 from core_architecture.graph.node import Node, Number
-from core_architecture.graph.quarks import Shift
 from core_architecture.physics import cautions as warn
 from core_architecture.physics import coherent, four_quark, wording
 from core_architecture.physics.derivatives import adjoint, differentiated, ends_for, flowed
@@ -25,7 +24,7 @@ from core_architecture.physics.symmetry import SYMMETRIES, orbit
 from core_architecture.physics.zeros import check_lines_pass_through, zero_refusal
 from core_architecture.plan.correlator import AT_REST, Correlator
 from core_architecture.plan.ensemble import Ensemble
-from core_architecture.plan.gamma import G5, G_MU, ONE, Matrix
+from core_architecture.plan.gamma import G5, Matrix
 from core_architecture.plan.kinds.three_point import ThreePoint
 from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.plan.operators import Bilinear
@@ -105,7 +104,6 @@ class _Currents:
 
     def __init__(self, m: Correlator, ensemble: Ensemble, flow: QuarkFlow | None = None) -> None:
         self._m, self._flow, self.quarks = m, flow, Quarks(m, m.source, ensemble)
-        self._spatial_hopping = ensemble.spatial_hopping
         self.channels = channels_of(m, self.quarks.lines(m))
         self.rows = [(channel, current) for channel in self.channels for current in m.insertions]
         self._sides = cache(self._each_solve)
@@ -163,12 +161,7 @@ class _Currents:
         if mu is None:
             left, right = self._fields(bilinear, B, left, right)
             return [(left, bilinear.spin, right)]
-        links = self.quarks.hopping_links(self._m.quark(bilinear.quark))
-        half = (1 if mu == 3 else self._spatial_hopping) / 2
-        return [
-            (Shift(left, links, mu), half * (ONE + G_MU[mu]), right),
-            (left, -half * (ONE - G_MU[mu]), Shift(right, links, mu)),
-        ]
+        return self.quarks.conserved(self._m.quark(bilinear.quark), mu, left, right)
 
 
 def under_the_symmetries(m: Correlator, ensemble: Ensemble) -> list[np.ndarray]:

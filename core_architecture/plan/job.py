@@ -43,6 +43,9 @@ class Cost:
     sources: int
     site_flops: float
     """Of the contractions and of the work on gauge fields."""
+    noise_solves: int = 0
+    """Those of the forward solves that take volume noise, in up to twelve columns."""
+    noise_columns: int = 0
 
 
 def describe_job(plan: Plan, ensemble: Ensemble, layout: Layout, custom_code: str = "") -> dict[str, Any]:

@@ -24,8 +24,9 @@ def agreement(job: dict[str, Any], results: Path, compiled: Path) -> Verdict:
         return Verdict(np.inf, ["The compiler's program left no results to compare with."])
     deviation, problems = 0.0, []
     for name, stored in right.items():
-        expected = expectation(stored.axes, {}, stored.corr, _size(stored))
-        verdict = judge(expected, found.get(name), _tolerance(job, job["measurements"][name]))
+        entry = job["measurements"][name]
+        expected = expectation(stored.axes, {}, stored.corr, _size(stored), fixed=bool(entry["gauge_fixing"]))
+        verdict = judge(expected, found.get(name), _tolerance(job, entry))
         deviation = max(deviation, verdict.deviation)
         problems += [f"`{name}` {problem}" for problem in verdict.problems]
     return Verdict(deviation, problems)

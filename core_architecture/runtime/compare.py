@@ -21,11 +21,16 @@ class Verdict(NamedTuple):
 
 
 def expectation(
-    axes: dict[str, list[Any]], weights: dict[str, np.ndarray], corr: np.ndarray, size: np.ndarray
+    axes: dict[str, list[Any]], weights: dict[str, np.ndarray], corr: np.ndarray, size: np.ndarray, fixed: bool = False
 ) -> dict[str, Any]:
-    """One measurement's entry in expected.json. Each axis that has weights is summed with them to length one."""
+    """One measurement's entry in expected.json. Each axis that has weights is summed with them to length one.
+
+    `fixed` says that the job fixes the gauge. That leaves one rotation of all colours, which depends on the algorithm.
+    """
     arrays = {"re": corr.real, "im": corr.imag, "size": size}
-    entry = {"axes": axes, "weights": {axis: row.tolist() for axis, row in weights.items()}}
+    entry: dict[str, Any] = {"axes": axes, "weights": {axis: row.tolist() for axis, row in weights.items()}}
+    if fixed and list(axes)[-2:] == ["row", "column"]:
+        entry["any_colour_frame"] = True
     return entry | {key: values.tolist() for key, values in arrays.items()}
 
 
@@ -51,6 +56,8 @@ def judge(entry: dict[str, Any], stored: Stored | None, tolerance: float = TOLER
         if axis in entry["weights"]:
             found = np.expand_dims(np.tensordot(found, entry["weights"][axis], (n, 0)), n)
     right, size = np.array(entry["re"]) + 1j * np.array(entry["im"]), np.array(entry["size"])
+    if entry.get("any_colour_frame") and np.isfinite(found).all():
+        found = _turned_towards(right, found)
     deviation = np.nan_to_num(abs(found - right), nan=np.inf) / np.maximum(size, 1e-200)
     wrong = deviation > tolerance
     if not wrong.any():
@@ -67,6 +74,16 @@ def judge(entry: dict[str, Any], stored: Stored | None, tolerance: float = TOLER
         *_pattern(found[wrong], right[wrong]),
     ]
     return Verdict(float(deviation.max()), [" ".join(sentences)])
+
+
+def _turned_towards(right: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """g found g^dag, for matrices of 3 spin + colour, with the one g in U(3) that best solves g found = right g."""
+    F, R = (matrices.reshape(-1, 4, 3, 4, 3)[:256].swapaxes(2, 3).reshape(-1, 3, 3) for matrices in (found, right))
+    equations = np.einsum("ia,nbj->nijab", np.eye(3), F) - np.einsum("nia,bj->nijab", R, np.eye(3))
+    solution = np.linalg.svd(equations.reshape(-1, 9), full_matrices=False)[2][-1].conj()
+    u, _, v = np.linalg.svd(solution.reshape(3, 3))
+    g = np.kron(np.eye(4), u @ v)
+    return g @ found @ g.conj().T
 
 
 def _show(number: complex) -> str:

@@ -98,10 +98,13 @@ class Contractor:
 
 
 def einsum_sums(contraction: Contraction, phases: Any, fields: Mapping[str, Any]) -> np.ndarray:
-    sums = [
-        cupy.stack(_on_slice(contraction, fields, t)) @ phases[:, :, t].reshape(len(phases), -1).T
-        for t in range(phases.shape[2])
-    ]
+    sums = []
+    for t in range(phases.shape[2]):
+        own = phases[:, :, t].reshape(len(phases), -1)
+        if _sums_itself(contraction):
+            sums.append(cupy.stack(_on_slice(contraction, fields, t, phases=own), axis=1))
+        else:
+            sums.append(cupy.stack(_on_slice(contraction, fields, t)) @ own.T)
     return cupy.stack(sums, axis=2).get()
 
 
@@ -118,20 +121,26 @@ def compare_kernels(kernels: Kernels, contractions: Sequence[Contraction], names
         return cupy.asarray(generator.standard_normal((*shape, 2)) @ [1, 1j])
 
     fields, phases = {name: random(*_SAMPLE, 4, 4, 3, 3) for name in names}, random(2, *_SAMPLE)
-    samples = [_on_slice(contraction, fields, 0) for contraction in contractions]
-    rows, functions = list(map(len, samples)), [f.__name__ for f in contractions]
-    if samples[0][0].ndim > 1:
+    functions = [f.__name__ for f in contractions]
+    if not _sums_itself(contractions[0]) and _on_slice(contractions[0], fields, 0)[0].ndim > 1:
         found, expected = (cupy.zeros((*_SAMPLE, 4, 4, 3, 3), complex) for _ in range(2))
         kernels.add_source(functions[0], phases[0], 1, fields, found)
         expected[:, 1] = einsum_source(contractions[0], phases[0], 1, fields)
-        return rows, float(abs(found - expected).max() / abs(expected).max())
+        return [1], float(abs(found - expected).max() / abs(expected).max())
+    sums = [einsum_sums(contraction, phases, fields) for contraction in contractions]
+    rows = list(map(len, sums))
     if sum(rows) != kernels.count_rows(functions):
         return rows, np.inf
-    expected = np.concatenate([einsum_sums(contraction, phases, fields) for contraction in contractions])
+    expected = np.concatenate(sums)
     difference = abs(kernels.sum_slices(functions, phases, fields) - expected)
     return rows, float((difference.max(axis=(1, 2)) / abs(expected).max(axis=(1, 2))).max())
 
 
-def _on_slice(contraction: Contraction, fields: Mapping[str, Any], t: int) -> list[Any]:
-    names = inspect.signature(contraction).parameters
-    return contraction(*(fields[name][:, t].reshape(-1, 4, 4, 3, 3) for name in names))
+def _sums_itself(contraction: Contraction) -> bool:
+    """Such a one takes the slice's phases, and returns its rows for each of them."""
+    return "phases" in inspect.getfullargspec(contraction).kwonlyargs
+
+
+def _on_slice(contraction: Contraction, fields: Mapping[str, Any], t: int, **others: Any) -> list[Any]:
+    names = [name for name in inspect.signature(contraction).parameters if name not in others]
+    return contraction(*(fields[name][:, t].reshape(-1, 4, 4, 3, 3) for name in names), **others)

@@ -59,6 +59,8 @@ class Job:
         self.measurements = {name: Measurement(name, entry) for name, entry in job["measurements"].items()}
         self._cfg, self._theta = "", 0.0
         self._sample: Sample | None = None
+        self.due: list[Measurement] | None = None
+        """In a loop over momenta or over columns of noise: the measurements that need its present turn."""
         keep_two_rows()
 
     @property
@@ -85,6 +87,8 @@ class Job:
 
     def needs(self, *measurements: Measurement) -> bool:
         """Whether any of them is unfinished: at the present sample, or outside `sources` and `hits` at any."""
+        if self.due is not None:
+            return any(m in self.due for m in measurements)
         return any(m.pending if self._sample is None else self._sample in m.pending for m in measurements)
 
     def sources(self, *measurements: Measurement) -> Iterator[list[int]]:
@@ -98,8 +102,10 @@ class Job:
         """The same for measurements that have noise but no position."""
         return (sample.hit for sample in self._samples(measurements))
 
-    def noise(self, order: int, seed: int) -> Noise:
-        """That of the present configuration and hit."""
+    def noise(self, order: int, seed: int, hit: int | None = None) -> Noise:
+        """That of the present configuration and, unless one is named, the present hit."""
+        if hit is not None:
+            return Noise.of(order, seed, self._cfg, hit)
         assert self._sample, "noise belongs inside `job.sources` or `job.hits`"
         return Noise.of(order, seed, self._cfg, self._sample.hit)
 
@@ -107,7 +113,7 @@ class Job:
         """Yields the sources that these have in common, once `sources` has been through them, and then saves them."""
         if not (unfinished := [m for m in measurements if m.pending]):
             return
-        self._forget()
+        self.forget()
         for earlier in (quark for m in unfinished for quark in self._kept[m.name]):
             self.quarks[earlier.name].residuals += earlier.residuals
             self.quarks[earlier.name].untrusted |= earlier.untrusted
@@ -128,11 +134,17 @@ class Job:
             wanted += [(t, tuple(p)) for t in lacking or () for p in m.momenta or ()]
         return [(t_seq, list(p)) for t_seq, p in dict.fromkeys(wanted)]
 
-    def store(self, measurement: Measurement, values: Any) -> None:
-        """Saves an observable of the gauge field, which has no sources."""
+    def store(self, measurement: Measurement, values: Any, hit: int = 0) -> None:
+        """Saves a measurement that has no source position, such as an observable of the gauge field."""
         measurement.discard()
         measurement.add(values)
-        self._save(measurement, Sample())
+        self._save(measurement, Sample(hit=hit))
+
+    def report(self, count: int, total: int, began: float) -> None:
+        """That so many samples are done, the last of them since the time `began`."""
+        worst = max((r for quark in self.quarks.values() for r in quark.residuals), default=0.0)
+        seconds = time.perf_counter() - began
+        say(f"{self._cfg} source {count}/{total} done in {seconds:.2f} s, true residual {worst:.1e}")
 
     def fix_gauge(
         self, gauge: Any, measurement: Measurement, load: Sequence[str] = (), save: Sequence[str] = ()
@@ -148,16 +160,14 @@ class Job:
         samples = list(dict.fromkeys(sample for m in measurements for sample in m.pending))
         for count, self._sample in enumerate(samples, 1):
             began = time.perf_counter()
-            self._forget()
+            self.forget()
             yield self._sample
             for measurement in measurements:
                 if not measurement.coherent:
                     self._save(measurement, self._sample)
                 elif self.needs(measurement):
                     self._kept[measurement.name] += [copy(self.quarks[name]) for name in measurement.entry["masses"]]
-            worst = max((r for quark in self.quarks.values() for r in quark.residuals), default=0.0)
-            seconds = time.perf_counter() - began
-            say(f"{self._cfg} source {count}/{len(samples)} done in {seconds:.2f} s, true residual {worst:.1e}")
+            self.report(count, len(samples), began)
         self._sample = None
 
     def _measure(self, stages: tuple[Callable[[Any], None], ...]) -> None:
@@ -187,7 +197,7 @@ class Job:
         self._kept: dict[str, list[Quark]] = {name: [] for name in self.measurements}  # what those solves showed
         complete = all(len(m.pending) >= len(missing[name]) for name, m in self.measurements.items())
         for stage in stages:
-            self._sample, self._theta = None, 0.0
+            self._sample, self.due, self._theta = None, None, 0.0
             self.files = Files(job, self.options, latt_info, cfg, checksum)
             stage(gauge)
             free_all()
@@ -224,7 +234,8 @@ class Job:
         sign = self.t_boundary or 1  # nothing crosses a Dirichlet boundary
         self._on_root(lambda: self._archive.save(key, Piece(measurement.finish(x0, sign), *rest), t_seq))
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
+        """What the solves have shown so far, and any numbers that are not saved."""
         for quark in self.quarks.values():
             quark.residuals, quark.untrusted = [], set()
         for measurement in self.measurements.values():

@@ -18,6 +18,7 @@ class Measurement:
         self.observables, self.paths = self.axes.get("observable"), entry.get("paths")
         self.source_smearing, self.sink_smearing = entry.get("source_smearing"), entry.get("sink_smearing")
         self.coherent = entry.get("coherent_sinks", False)
+        self._is_correlator = bool(self.momenta and entry["masses"] and entry["positions"])
         self.pending: dict[Sample, list[int]] = {}
         """The unfinished samples, with the t_seq that each lacks."""
         self._sums: np.ndarray | None = None
@@ -51,7 +52,7 @@ class Measurement:
             return
         if self._sums is None:
             self._sums = self.zeros()
-        if self.momenta is None or not self.entry["masses"]:
+        if self.momenta is None or not self._is_correlator:
             if np.size(values) != self._sums.size:
                 axes = dict(zip(self.axes, self._sums.shape, strict=True))
                 raise ValueError(f"`{self.name}` was given {np.size(values)} numbers, but has the axes {axes}")
@@ -81,7 +82,7 @@ class Measurement:
         corr, entry = self._sums, self.entry
         if corr is None or not np.isfinite(corr).all():
             raise RuntimeError(f"`{self.name}` was given {'no numbers' if corr is None else 'NaN or infinity'}")
-        if self.momenta is not None and entry["masses"]:
+        if self._is_correlator:
             corr, extent = np.roll(corr, -x0[3], axis=-1), corr.shape[-1]
             if self.coherent:  # each sink's sign went into the sequential source
                 t_boundary = 1
@@ -89,7 +90,8 @@ class Measurement:
                 corr[x0[3] + np.array(self.t_seq) >= extent] *= t_boundary
             elif entry["fermionic"]:
                 corr[..., extent - x0[3] :] *= t_boundary
-            corr = corr[..., entry["times"] or slice(None)]
+        if entry.get("times"):
+            corr = corr[..., entry["times"]]
         for position, axis in reversed(list(enumerate(self.axes))):
             if axis in entry["reduce"]:
                 corr = getattr(np, entry["reduce"][axis])(corr, axis=position)

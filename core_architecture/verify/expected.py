@@ -24,7 +24,7 @@ def from_reference(m: Measurement, ensemble: Ensemble, links: np.ndarray) -> dic
     random = np.random.RandomState(3)
     folded = [axis for axis in costly_axes(m) if len(axes.get(axis, ())) > 1]
     weights = {axis: random.uniform(0.5, 1.5, len(axes[axis])) for axis in folded}
-    return expectation(axes, weights, *estimate(m, ensemble, links, ROUGH, weights))
+    return expectation(axes, weights, *estimate(m, ensemble, links, ROUGH, weights), fixed=bool(m.gauge_fixing))
 
 
 def from_result(stored: Stored) -> dict[str, Any]:

@@ -109,7 +109,7 @@ class Scale:
 
     def four_momenta(self, real: list[FourMomentum]) -> list[FourMomentum]:
         """Two, one with a whole nt. Successive lists have opposite orders, so each component is transferred."""
-        pairs = (((*p, 2.5), (*q, -3.0)) for p, q in vectors.momentum_pairs(self.dims))
+        pairs = ((_with_time(p, 2.5), _with_time(q, -3.0)) for p, q in vectors.momentum_pairs(self.dims))
         return list(self._own("four_momenta", tuple(real), (one for pair in pairs for one in (pair, pair[::-1]))))
 
     def t_seq(self, real: list[int]) -> list[int]:
@@ -174,3 +174,8 @@ class Scale:
                 choice = taken[len(given) % len(taken)]
             given[real] = choice
         return given[real]
+
+
+def _with_time(p: Momentum, nt: float) -> FourMomentum:
+    """In floats, as the result files label it."""
+    return float(p[0]), float(p[1]), float(p[2]), nt

@@ -33,8 +33,7 @@ def rough_links(dims, seed):
     return expm(angles - np.trace(angles, axis1=-1, axis2=-2)[..., None, None] * np.eye(3) / 3)
 
 
-def tiny_ensemble(folder, configs=("1",), **changes):
-    dims = (4, 2, 4, 6)
+def tiny_ensemble(folder, configs=("1",), dims=(4, 2, 4, 6), **changes):
     for seed, config in enumerate(configs):
         write_ildg(folder / f"tiny.{config}", rough_links(dims, seed))
     own = {

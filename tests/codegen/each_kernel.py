@@ -11,6 +11,7 @@ folder = Path(sys.argv[1])
 sys.path.insert(0, str(folder))
 
 import contractions  # noqa: E402
+from runtime import bilinears  # noqa: E402
 from runtime.contractor import compare_kernels, einsum_sums  # noqa: E402
 from runtime.kernels import Kernels  # noqa: E402
 
@@ -23,7 +24,7 @@ def random(*shape):
 
 
 for key, parts in json.loads((folder / "kernels.json").read_text()).items():
-    functions = [getattr(contractions, name) for name in key.split()]
+    functions = [(vars(bilinears) | vars(contractions))[name] for name in key.split()]
     names = sorted({name for part in parts for name in part["fields"]})
     _, differences[key] = compare_kernels(kernels, functions, names)
     if "source" not in key and kernels.count_rows(key.split()) >= 16:

@@ -31,18 +31,21 @@ VARIED = [
     three("(dbar g5 u)(sbar g5 u)", "ubar gt u", 2),
     three("(p C g5 n) n" + NUCLEONS, "dbar gz g5 d", 2),
     three(PION, "(ubar gx u)(dbar gy d)", 2, at_sink={"shape": "wall"}, separations=[[1, 0, 0]]),
+    {"kind": "quark_loop", "currents": ["sbar s"]},
+    {"kind": "vertex", "currents": ["ubar d"], "momenta": [[1, 0, 0, 0.5]], "gauge_fixing": {"gauge": "landau"}},
 ]
 
 
 def differences(program, folder):
     codegen.write_bundle(program, folder)
-    assert len(json.loads((folder / "kernels.json").read_text())) == len(program.passes)
+    assert len(json.loads((folder / "kernels.json").read_text())) == len(program.passes) + len(program.products)
     return json.loads(on_engine(HERE / "on_host.py", HERE / "each_kernel.py", folder).splitlines()[-1])
 
 
 def test_each_kind_of_kernel_equals_einsum(tmp_path):
     found = differences(compiled(*VARIED), tmp_path)
     assert any("33 momenta" in key for key in found)
+    assert {"column_products, 33 momenta", "open_legs, 33 momenta"} <= found.keys()
     assert max(found.values()) < 1e-12, found
 
 

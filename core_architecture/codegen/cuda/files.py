@@ -6,31 +6,40 @@ from typing import Any
 
 from jinja2 import Template
 
-from core_architecture.codegen.cuda.kernels import Kernel, kernels_of
+from core_architecture.codegen.cuda.kernels import Kernel, column_products, kernels_of
 from core_architecture.codegen.names import Names
-from core_architecture.graph.contractions import Contraction
-from core_architecture.plan.model import Plan
+from core_architecture.graph.program import Program
+
+_OPEN_LEGS = {"name": "k_open_legs", "fields": ["left", "right"], "sites": 8, "rows": list(range(48 * 48))}
+"""The kernel of open_legs.cu. Its sums are too many for a table in shared memory."""
 
 
-def cuda_files(passes: list[list[Contraction]], plan: Plan, names: Names, template: Template) -> dict[str, str]:
-    manifest: dict[str, list[dict[str, Any]]] = {}
+def cuda_files(program: Program, names: Names, template: Template) -> dict[str, str]:
     sections, numbers = [], itertools.count(1)
-    for contractions in passes:
+    for contractions in program.passes:
         functions = list(map(names.function, contractions))
         # The number keeps a measurement's name from being one of C++'s.
-        kernels = [_view(kernel, f"k{next(numbers)}_{functions[0]}", names) for kernel in kernels_of(contractions)]
+        kernels = [
+            _view(kernel, f"k{next(numbers)}_{functions[0]}", [names[S] for S in kernel.graph.inputs])
+            for kernel in kernels_of(contractions)
+        ]
         sections.append((contractions, functions, kernels))
+    if "column_products" in program.products:
+        sections.append(([], ["column_products"], [_view(column_products(), "k_column_products", ["left", "right"])]))
+
+    manifest: dict[str, list[dict[str, Any]]] = {}
+    for _, functions, kernels in sections:
         if kernels:
-            manifest[" ".join(functions)] = [
-                {key: k[key] for key in ("name", "fields", "sites", "rows")} for k in kernels
-            ]
+            manifest[" ".join(functions)] = [{key: k[key] for key in _OPEN_LEGS} for k in kernels]
+    if "open_legs" in program.products:
+        manifest["open_legs"] = [_OPEN_LEGS]
+    code = template.render(sections=sections, plan=program.plan, open_legs="open_legs" in program.products)
     lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in manifest.items())
-    return {"kernels.cu": template.render(sections=sections, plan=plan), "kernels.json": f"{{\n{lines}\n}}\n"}
+    return {"kernels.cu": code, "kernels.json": f"{{\n{lines}\n}}\n"}
 
 
-def _view(kernel: Kernel, name: str, names: Names) -> dict[str, Any]:
+def _view(kernel: Kernel, name: str, fields: list[str]) -> dict[str, Any]:
     graph, layout = kernel.graph, kernel.layout
-    fields = [names[S] for S in graph.inputs]
     groups = []
     for operation, nodes in (item for operations in layout.rounds for item in operations.items()):
         table = [

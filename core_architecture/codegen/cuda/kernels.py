@@ -11,7 +11,7 @@ from core_architecture.codegen.cuda.graph import Graph, TooLarge, Value, Weighte
 from core_architecture.codegen.cuda.layout import Layout, lay_out
 from core_architecture.graph.contractions import Contraction
 from core_architecture.wick.determinants import Determinant
-from core_architecture.wick.terms import Term
+from core_architecture.wick.terms import Route, Term
 
 MAX_HALVINGS = 4
 
@@ -50,6 +50,15 @@ def kernels_of(contractions: list[Contraction]) -> list[Kernel]:
         return _fitted(summands, contractions[0].place == "source", MAX_HALVINGS)
     except TooLarge:
         return []
+
+
+def column_products() -> Kernel:
+    """That of runtime.bilinears.column_products, with a row for each value of the open indices."""
+    graph = Graph(["left", "right"])
+    term = Term(1, ((Route("left", True), "abij"), (Route("right", False), "cbij")), (), (), open="acbj")
+    entries = network_entries(graph, term)
+    results = {row: graph.stored("Sum", entries[indices]) for row, indices in enumerate(sorted(entries))}
+    return Kernel(graph, lay_out(graph, list(results.values())), results)
 
 
 def _fitted(summands: list[Summand], is_source: bool, halvings: int) -> list[Kernel]:
