@@ -179,7 +179,8 @@ class Lines:
 
 def distinct_flavours(line: Line) -> Route:
     """A supply with a mass for each flavour, so that isospin cancels nothing."""
-    return Route(Way.of(line)._replace(field=line.flavour), line.end.vertex == SOURCE)
+    way = Way.of(line)._replace(field=line.flavour)
+    return Route(line.flavour if way == Way(line.flavour) else way, line.end.vertex == SOURCE)
 
 
 def channels_of(m: Correlator, lines: Lines) -> list[Channel]:
