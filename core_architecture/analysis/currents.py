@@ -18,6 +18,8 @@ from core_architecture.plan.currents import dressing
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.kinds.two_point import TwoPoint
 
+_MEANS = {"source": "mean", "hit": "mean"}
+
 
 @dataclass(frozen=True)
 class Channel:
@@ -56,7 +58,7 @@ class Channel:
 
 def channels_at_rest(m: TwoPoint, data: Data) -> Iterator[Channel]:
     """None of a sum, whose size is no longer that of one correlator."""
-    if m.line or m.fermionic or AT_REST not in m.momenta or m.reduce not in ({}, {"source": "mean"}):
+    if m.line or m.fermionic or AT_REST not in m.momenta or not m.reduce.items() <= _MEANS.items():
         return
     at_rest = data.select(p=AT_REST) if "p" in data.axes else data
     for one in channels(at_rest, "t"):

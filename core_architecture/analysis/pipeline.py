@@ -14,6 +14,7 @@ import numpy as np
 
 from core_architecture import __version__
 from core_architecture.analysis.agreement import compare_streams, describe_names
+from core_architecture.analysis.all_modes import describe_correction
 from core_architecture.analysis.boundary import BOUNDARIES
 from core_architecture.analysis.data import TIME_AXES, Data, chain_of
 from core_architecture.analysis.findings import Analysis, Finding, Quantity
@@ -93,6 +94,8 @@ def _of_run(run: RunFolder) -> Analysis:
         if data.values.size:
             analysis_of(finding.kind).analyze(finding, data, gathered.measurement, study)
             compare_streams(finding, data.values)
+            if getattr(gathered.measurement, "sloppy", None):
+                describe_correction(finding, data, results.correction(gathered.measurement, data))
         findings.append(finding)
     asked = [finding for finding in findings if not results.gathered[finding.name].measurement.auxiliary]
     verdict = run.rehearsal_report

@@ -83,7 +83,7 @@ class Norms:
                 and bool(projectors) == m.fermionic
                 and two.spin == m.spin
                 and same_quarks(two, m, operator, self.ensemble)
-                and set(two.reduce) <= {"source"}
+                and set(two.reduce) <= {"source", "hit"}
                 and (two.gauge_fixing == m.gauge_fixing or all(end.local for end in ends))
             ):
                 labels = {"sink_operator": operator, "source_operator": operator, "p": momentum}
@@ -144,4 +144,5 @@ def _dressing(*ends: Source | Sink) -> list[Any]:
 
 
 def same_sources(a: Correlator, b: Correlator) -> bool:
-    return (a.source.positions, a.source.shift_seed) == (b.source.positions, b.source.shift_seed)
+    first, second = ((m.source.positions, m.source.shift_seed, m.source.noise, m.sloppy) for m in (a, b))
+    return first == second

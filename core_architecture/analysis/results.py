@@ -21,10 +21,12 @@ from core_architecture.analysis.gathered import (
     read_t_seq,
     spread,
 )
+from core_architecture.analysis.statistics import Array
 from core_architecture.errors import Refusal
+from core_architecture.plan.measurement import Measurement
 from core_architecture.runtime.positions import positions_on
 from core_architecture.runtime.provenance import has_passed
-from core_architecture.runtime.results import FORMAT_VERSION
+from core_architecture.runtime.results import FORMAT_VERSION, Stored, read_results
 from core_architecture.runtime.samples import hits_of
 from core_architecture.store import RunFolder
 from core_architecture.store.done import Standing, standing
@@ -45,12 +47,14 @@ class Results:
         self.gathered = {}
         for m in self.plan.measurements:
             axes, due = m.stored_axes(ensemble.dims), self.asked.entries[m.name]["fingerprint"]
-            self.gathered[m.name] = Gathered(m, axes) if m.own_code else Gathered(m, axes, due, run.plan_file)
+            mean = m.in_the_mean()
+            self.gathered[m.name] = Gathered(m, axes) if m.own_code else Gathered(mean, axes, due, run.plan_file)
         self.attrs: dict[str, dict[str, Any]] = {}
         """Of each file that counts."""
         self.retracted: set[str] = set()
         """Measurements of which an earlier release stored wrong numbers."""
         files = run.result_files(ensemble.name)
+        self._files = files
         self.now = standing(run, sorted(files, key=_natural), thorough=True) if files else Standing([])
         for config in self.now.configs:
             path = files[config]
@@ -141,6 +145,27 @@ class Results:
         if self.averaged:
             axes = {axis: labels for axis, labels in axes.items() if axis not in ("source", "hit")}
         return Data(np.array(list(one.values.values())), axes, self.ensemble.name, one.measurement)
+
+    def stored(self, name: str, config: str) -> Stored:
+        """All that one file holds of a measurement."""
+        return read_results(self._files[config], name).measurements[name]
+
+    def correction(self, m: Measurement, data: Data) -> Array:
+        """The share of all-mode averaging's correction in `data`, which is averaged, and may lack some labels."""
+        rows = []
+        for config in data.axes["config"]:
+            stored = self.stored(m.name, config)
+            values, counts = stored.parts["correction"], stored.attrs["samples"].max(axis=0) + 1
+            for axis, count in zip(("source", "hit"), counts, strict=False):
+                if axis in stored.axes:
+                    values = values.mean(axis=0)
+                elif (axis, "sum") in m.reduce.items():
+                    values = values / count
+            kept = [
+                [stored.axes[axis].index(label) for label in labels] for axis, labels in list(data.axes.items())[1:]
+            ]
+            rows.append(values[np.ix_(*kept)])
+        return np.array(rows)
 
     def left_out(self) -> list[str]:
         files = defaultdict(list)

@@ -4,6 +4,7 @@ node.py          what a node is, and a loop
 scopes.py        the loops over gauges and sources
 links.py         gauge fields
 quarks.py        Source, Solve, Smear and Shift, and the loop over paths
+noise.py         noise walls, and the loop over their momenta
 derivatives.py   the covariant derivative of a field
 flow.py          the loop over flow times
 contractions.py  Sequential, which opens the loop over sinks, Contract, Combine and Observe

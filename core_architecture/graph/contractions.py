@@ -189,6 +189,8 @@ class Combine(Output):
     def lines(self, code: Code) -> list[str]:
         (m,) = code.users
         arguments = [f"{code[self.sums]}[{self.index}]{self.contraction.factor}"]
+        if getattr(m.placement, "noise", None):  # the one-end trick sums over the source's slice
+            arguments[0] += " / job.spatial_volume"
         for loop in self.scope:
             arguments += loop.arguments
         if len(self.contraction.rows) < len(m.row_labels):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core_architecture.graph.loops import Batches
 from core_architecture.graph.node import Loop, Node
+from core_architecture.graph.noise import SourceMomenta
 from core_architecture.graph.quarks import Solve
 from core_architecture.graph.schedule import Block, Free, Make, Users
 from core_architecture.graph.scopes import Samples
@@ -83,6 +84,9 @@ class _Turns:
         for n, m in enumerate(users):
             for turn in loops[0].turns(m, self._dims):
                 wanted_by[turn].append(n)
+        if isinstance(loops[0], SourceMomenta):
+            inner = ([loops[0].narrowed(users[n], turn) for n in group] for turn, group in wanted_by.items())
+            return sum(_Turns(self._dims).count(loops[1:], narrowed) for narrowed in inner)
         groups = Counter(map(tuple, wanted_by.values()))
         total = 0
         for group, turns in groups.items():

@@ -122,6 +122,9 @@ def with_files(program: Block, plan: Plan, dims: Site) -> Block:
             folders[node] = folder
             with concerning(users[0].name):
                 stated(node, lambda value: None)
+            if isinstance(node, Solve) and (loose := [m.name for m in users if getattr(m, "sloppy", None)]):
+                cause = f"{loose[0]}: The propagators of all-mode averaging can't be saved or loaded."
+                raise Refusal(cause, "Leave out `save` and `load`, or the sloppy tolerance.")
     for idle in (load | save).keys() - set(folders.values()):
         what = "fixed or smeared gauge field" if idle == GAUGE_FIELDS else f"forward {in_words(idle)}"
         raise Refusal(f"The plan has no {what} to {'load' if idle in load else 'save'}.", "Leave out that clause.")

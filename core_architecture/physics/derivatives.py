@@ -39,7 +39,8 @@ def derivatives_of(operators: Sequence[str], field: str) -> list[tuple[int, ...]
 def ends_for(m: Correlator, at_source: str, at_sink: str) -> list[Ends]:
     """Those that a line between two such fields may have."""
     choices = derivatives_of(m.source.operators, at_source), derivatives_of(m.sink.operators, at_sink)
-    return [Ends(*pair) for pair in itertools.product(*choices)]
+    motions = [False, True] if m.noise_moves else [False]
+    return [Ends(*ends) for ends in itertools.product(*choices, motions)]
 
 
 def adjoint(directions: Sequence[int]) -> tuple[int, ...]:

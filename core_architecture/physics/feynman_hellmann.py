@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core_architecture.errors import Refusal
 from core_architecture.graph.contractions import Contraction, Output, combined
 from core_architecture.graph.insertions import Along, CurrentWave, EachPath, Inserted, Sum, Transfers
 from core_architecture.graph.links import twisted
@@ -51,6 +52,9 @@ Kernel = dict[tuple[Hop, Hop], Matrix]
 
 
 def lower(m: FeynmanHellmann, ensemble: Ensemble) -> list[Output]:
+    if m.source.noise and len(m.transfers) > 1:
+        cause = "From a noise wall, the Feynman-Hellmann method takes one transfer."
+        raise Refusal(cause, "Write a line for each, or take a three-point function.")
     currents = _Currents(m, ensemble)
     passes: dict[Node, dict[int, list[Term]]] = defaultdict(lambda: defaultdict(list))
     rows = [(channel, current) for channel in currents.channels for current in m.currents]
@@ -129,7 +133,7 @@ class _Currents:
         m, quarks, (at_sink, at_source) = self._m, self.quarks, fields
         sign = -1 if is_antiquark(at_sink) and m.transfers != [AT_REST] else 1
         wave = CurrentWave(self.transfers, sign, Number.of(m, "insertion_times") if m.insertion_times else None)
-        S = quarks.forward(m.quark(at_source[0]), at_source, line.at_source)
+        S = quarks.forward(m.quark(at_source[0]), at_source, line)
         by_left: dict[Hop, list[Node]] = defaultdict(list)
         for (left, right), G in kernel.items():
             factor, spin = factored(G)

@@ -9,6 +9,7 @@ from core_architecture.errors import Refusal
 from core_architecture.graph.contractions import Phases
 from core_architecture.graph.links import BoostedLinks, SignedLinks, UnitLinks, smeared, twisted
 from core_architecture.graph.node import Loop, Node, Number
+from core_architecture.graph.noise import NoiseWall, SourceMomenta
 from core_architecture.graph.quarks import Dirac, Displaced, Paths, Shift, Smear, Solve, StaticLine
 from core_architecture.graph.scopes import Gauge, Samples
 from core_architecture.graph.walls import Wave
@@ -79,13 +80,21 @@ class Quarks(Propagation):
         self._parameters = m.parameters()
         self.samples = Samples(self.gauge, placement.shape)
 
-    def forward(self, quark: str, field: str, derivatives: tuple[int, ...] = ()) -> Node:
-        eta = kind_file(__package__, self._placement.shape).source(self.samples)
+    def forward(self, quark: str, field: str, ends: Ends = PLAIN) -> Node:
+        eta, derivatives = self._source(ends.moving), ends.at_source
         if wave := self.wave("source", field):
             eta = eta.replace(wave=wave)
         before, after = ((), derivatives) if getattr(self._m, "smear_first", False) else (derivatives, ())
         eta = self.smear(self.differentiated(eta, adjoint(before), field), "source", self._placement.smearing, field)
         return self.solve(quark, self.differentiated(eta, adjoint(after), field))
+
+    def _source(self, moving: bool) -> Node:
+        noise = getattr(self._placement, "noise", None)
+        if not noise or self._placement.local:
+            return kind_file(__package__, self._placement.shape).source(self.samples)
+        order, seed = Number("noise_order", noise.order), Number("noise_seed", noise.seed)
+        k = SourceMomenta(self.samples) if moving else None
+        return NoiseWall(self.samples, order, seed, bool(noise.dilution), k)
 
     def differentiated(self, node: Node, directions: tuple[int, ...], field: str, within: Node | None = None) -> Node:
         twist = self._m.twist(field[0]) if isinstance(self._m, Valence) else UNTWISTED
@@ -112,7 +121,7 @@ class Quarks(Propagation):
     def at_sink(self, m: Correlator, field: str, ends: Ends = PLAIN) -> Node:
         if m.static and field[0] in m.static.flavours:
             return StaticLine(self.samples, smeared(self.gauge, m.static.links))
-        return self.dressed(m, self.forward(m.quark(field[0]), field, ends.at_source), field, ends.at_sink)
+        return self.dressed(m, self.forward(m.quark(field[0]), field, ends), field, ends.at_sink)
 
     def dressed(self, m: Correlator, node: Node, field: str, derivatives: tuple[int, ...]) -> Node:
         """A propagator as the sink takes it: smeared, differentiated, and at a wall summed."""
@@ -130,6 +139,7 @@ class Quarks(Propagation):
         for text in m.sink.operators:
             for quark in (bilinear.quark for bilinear in parse_operator(text).bilinears if bilinear.displaced):
                 carried += [way for way in routes if way.field == quark and not way.ends.at_sink]
+        carried = [way for way in carried if way.ends.moving == m.noise_moves]
         if carried:
             moved = self.displaced(m, [routes[way] for way in carried])
             routes |= {way._replace(displaced=True): node for way, node in zip(carried, moved, strict=True)}
@@ -187,5 +197,6 @@ def channels_of(m: Correlator, lines: Lines) -> list[Channel]:
     """In the order of the result's axes."""
     channels = []
     for sink, source in m.operator_pairs:
-        channels += [Channel(sink, source, projector, m.spin, lines) for projector in m.spin_projectors or ["1"]]
+        for projector in m.spin_projectors or ["1"]:
+            channels.append(Channel(sink, source, projector, m.spin, lines, m.noise_moves))
     return channels

@@ -8,10 +8,6 @@ from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.measurement import Measurement
 
 PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
-    # noise
-    "A noise wall": lambda m, ensemble: getattr(m.placement, "noise", None),
-    "All-mode averaging": lambda m, ensemble: getattr(m, "sloppy", None),
-    #
     # loops
     "A disconnected diagram": lambda m, ensemble: getattr(m, "disconnected", None),
     #

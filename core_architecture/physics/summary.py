@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from core_architecture.codegen.bundle import templates
 from core_architecture.graph.cost import solves_of
+from core_architecture.graph.noise import has_four_columns
 from core_architecture.graph.program import Program
 from core_architecture.graph.quarks import Smear
-from core_architecture.physics import action, wording
+from core_architecture.physics import action, sampling, wording
 from core_architecture.physics.files import loaded_quarks, traffic_of
 from core_architecture.physics.terms import wick_terms
 from core_architecture.plan.job import BYTES_PER_SITE
@@ -30,6 +31,7 @@ def summarize(program: Program) -> str:
         actions={quark: ensemble.action(quark) for quark in in_order([*cost.solves, *loaded_quarks(program)])},
         disk=[_literal(traffic.text(len(ensemble.configs))) for traffic in traffic_of(program)],
         solves=_solves(program),
+        diluted=any(has_four_columns(step.node) for step, _ in program.schedule.walk()),
         memory=size_text(cost.peak_propagators * BYTES_PER_SITE * ensemble.volume),
         output=size_text(cost.output_bytes),
         literal=_literal,
@@ -46,6 +48,7 @@ def _facts(m: Measurement, dims: Site) -> Iterator[wording.Fact]:
     if hasattr(physics, "facts"):
         yield from physics.facts(m, dims)
     yield from action.facts(m)
+    yield from sampling.facts(m)
     if m.gauge_fixing:
         gauge, tolerance, steps = m.gauge_fixing.gauge, m.gauge_fixing.tolerance, m.gauge_fixing.max_steps
         yield "Gauge", f"{gauge.capitalize()}, to theta < {tolerance:g} in at most {steps} steps"
@@ -60,6 +63,7 @@ def _solves(program: Program) -> list[tuple[str, str, str, str]]:
     counts: dict[tuple[str, str, str], int] = {}
     for node, users, repeats in solves_of(program.schedule, program.ensemble.dims):
         source = getattr(node.loop, "shape", "sequential") + ", smeared" * isinstance(node.source, Smear)
+        source += ", 4 columns" * has_four_columns(node)
         row = node.dirac.quark, source, listing([m.name for m in users], 4)
         counts[row] = counts.get(row, 0) + repeats
     return [(quark, source, f"{count:,}", users) for (quark, source, users), count in counts.items()]

@@ -139,7 +139,7 @@ class _Currents:
         if "sink" in m.wall_momenta:
             wave = quarks.wave("sink", at_sink)
             B = B.replace(sign=1, k=wave.k if wave else Number("", [0, 0, 0]))
-        X, S = solved(B), quarks.forward(m.quark(at_source[0]), at_source, ends.at_source)
+        X, S = solved(B), quarks.forward(m.quark(at_source[0]), at_source, ends)
         return (B, S, X) if is_antiquark(at_sink) else (B, X, S)
 
     def _fields(self, bilinear: Bilinear, B: Sequential, left: Node, right: Node) -> tuple[Node, Node]:

@@ -133,6 +133,17 @@ class Correlator(Valence):
         linked = not (self.line and self.line.unit)
         return super().is_gauge_invariant and self.source.local and self.sink.local and linked
 
+    @property
+    def noise_moves(self) -> bool:
+        """Whether the source is a noise wall that may have momentum."""
+        noisy = self.source.noise and not self.source.local
+        return bool(noisy) and {*self.momenta, *getattr(self, "transfers", ())} != {AT_REST}
+
+    def in_the_mean(self) -> Correlator:
+        """A noise wall's is the point source's."""
+        point = self.source.model_copy(update={"shape": "point"})
+        return self.model_copy(update={"source": point}) if self.source.noise else self
+
     def bracket(self, place: str, between: str = "") -> str:
         """The expectation value in the definition, with the sink at a place."""
         if not self.fermionic:

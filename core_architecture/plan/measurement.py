@@ -138,6 +138,10 @@ class Measurement(Model):
     def is_gauge_invariant(self) -> bool:
         return self.gauge_fixing is None
 
+    def in_the_mean(self) -> Measurement:
+        """The measurement whose symmetries and normalisation its mean has."""
+        return self
+
     def check_dirichlet(self, dims: Site) -> None:
         """Refuses what makes no sense if no quark crosses the boundary in time."""
         raise Refusal("It is not defined with a Dirichlet boundary in time.", "Use a periodic or antiperiodic one.")

@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,6 +49,15 @@ def compare(expected: dict[str, Any], path: Path) -> Verdict:
 def judge(entry: dict[str, Any], stored: Stored | None, tolerance: float = TOLERANCE) -> Verdict:
     if stored is None:
         return Verdict(np.inf, ["is missing from the results."])
+    deviation, problems = _judge_numbers(entry, stored, tolerance)
+    for name, expected in entry.get("parts", {}).items():
+        part = judge(expected, replace(stored, corr=stored.parts[name]) if name in stored.parts else None, tolerance)
+        deviation = max(deviation, part.deviation)
+        problems += [f"has a part `{name}` that {problem}" for problem in part.problems]
+    return Verdict(deviation, problems)
+
+
+def _judge_numbers(entry: dict[str, Any], stored: Stored, tolerance: float) -> Verdict:
     axes, wanted = json.dumps(stored.axes), json.dumps(entry["axes"])
     if axes != wanted or stored.corr.shape != tuple(map(len, stored.axes.values())):
         return Verdict(np.inf, [f"has the shape {stored.corr.shape} and the axes {axes:.300}, not {wanted:.300}."])

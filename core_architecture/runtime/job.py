@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,7 +30,7 @@ from .results import ResultFileError
 from .samples import Sample, samples_on
 from .saved import Files
 from .scidac import FieldFileError
-from .solver import Quark, SolveError, keep_two_rows
+from .solver import Quark, Sloppy, SolveError, keep_two_rows
 from .stamp import gauge_path, gauge_state, result_path, why_not_done
 
 T = TypeVar("T")
@@ -109,6 +110,19 @@ class Job:
         assert self._sample, "noise belongs inside `job.sources` or `job.hits`"
         return Noise.of(order, seed, self._cfg, self._sample.hit)
 
+    def source_momenta(self, *measurements: Measurement) -> Iterator[list[int]]:
+        """Each p - q of these correlators from a noise wall. They take only what belongs to it."""
+        unfinished = list(filter(self.needs, measurements))
+        wanted = [k for m in unfinished for k in m.source_momenta.reshape(-1, 3).tolist()]
+        for k in dict.fromkeys(map(tuple, wanted)):
+            for m in measurements:
+                m.source_momentum = k
+            self.due = [m for m in unfinished if m.selected().any()]
+            yield list(k)
+        self.due = None
+        for m in measurements:
+            m.source_momentum = None
+
     def source_sets(self, *measurements: Measurement) -> Iterator[SourceSet]:
         """Yields the sources that these have in common, once `sources` has been through them, and then saves them."""
         if not (unfinished := [m for m in measurements if m.pending]):
@@ -131,7 +145,8 @@ class Job:
         wanted = []
         for m in filter(self.needs, measurements):
             lacking = m.t_seq if self._sample is None else m.pending[self._sample]
-            wanted += [(t, tuple(p)) for t in lacking or () for p in m.momenta or ()]
+            momenta = list(compress(m.momenta or (), [row.any() for row in m.selected()]))
+            wanted += [(t, tuple(p)) for t in lacking or () for p in momenta]
         return [(t_seq, list(p)) for t_seq, p in dict.fromkeys(wanted)]
 
     def store(self, measurement: Measurement, values: Any, hit: int = 0) -> None:
@@ -161,6 +176,10 @@ class Job:
         for count, self._sample in enumerate(samples, 1):
             began = time.perf_counter()
             self.forget()
+            if self._sample.sloppy:
+                mark = next(m.sloppy_mark for m in measurements if self._sample in m.pending)
+                for quark in self.quarks.values():
+                    quark.sloppy = Sloppy(self._sample.sloppy, mark)
             yield self._sample
             for measurement in measurements:
                 if not measurement.coherent:
@@ -169,6 +188,7 @@ class Job:
                     self._kept[measurement.name] += [copy(self.quarks[name]) for name in measurement.entry["masses"]]
             self.report(count, len(samples), began)
         self._sample = None
+        self.forget()
 
     def _measure(self, stages: tuple[Callable[[Any], None], ...]) -> None:
         job, cfg, latt_info, began = self.description, self._cfg, self._latt_info, time.perf_counter()
@@ -191,6 +211,7 @@ class Job:
         missing = self._on_root(lambda: self._open_archive(checksum))
         for name, measurement in self.measurements.items():
             allowed = samples_on(measurement.entry, cfg, self.dims)[: self.options.max_sources]
+            measurement.source_momentum = None  # the last configuration may have failed inside a loop
             measurement.pending = {sample: missing[name][sample] for sample in allowed if sample in missing[name]}
             if measurement.coherent:  # a part of the set would give other numbers
                 measurement.pending = whole_set(samples_on(measurement.entry, cfg, self.dims), missing[name])
@@ -237,7 +258,7 @@ class Job:
     def forget(self) -> None:
         """What the solves have shown so far, and any numbers that are not saved."""
         for quark in self.quarks.values():
-            quark.residuals, quark.untrusted = [], set()
+            quark.residuals, quark.untrusted, quark.sloppy = [], set(), None
         for measurement in self.measurements.values():
             measurement.discard()
 

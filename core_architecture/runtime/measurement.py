@@ -1,6 +1,7 @@
 """One measurement of job.json: its parameters, and the sums that main.py collects for the present source."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ class Measurement:
         self._is_correlator = bool(self.momenta and entry["masses"] and entry["positions"])
         self.pending: dict[Sample, list[int]] = {}
         """The unfinished samples, with the t_seq that each lacks."""
+        self.source_momentum: tuple[int, ...] | None = None
+        """While it is set, only the entries with this p - q are measured."""
         self._sums: np.ndarray | None = None
 
     def __getattr__(self, key: str) -> Any:
@@ -62,10 +65,23 @@ class Measurement:
         last = len(self.axes.get("flow_time", [0])), self._sums.shape[-1]
         sums = self._sums.reshape(len(self.t_seq or [0]), -1, *inner, *last)[..., path, flow, :]
         chosen = slice(None) if rows is None else list(rows)
+        kept = self.selected()
         if self.t_seq is None:
-            sums[0, :, :, transfer][chosen] += values
+            sums[0, :, :, transfer][chosen] += values * kept[:, [transfer]]
         elif t_seq in self.t_seq and list(p or ()) in self.momenta:  # a shared solve may be another measurement's
-            sums[self.t_seq.index(t_seq), :, self.momenta.index(list(p or ()))][chosen] += values
+            n = self.momenta.index(list(p or ()))
+            sums[self.t_seq.index(t_seq), :, n][chosen] += values * kept[n, :, None]
+
+    @cached_property
+    def source_momenta(self) -> np.ndarray:
+        """p - q, as [p, q, 3]."""
+        return np.array(self.momenta)[:, None] - np.array(self.transfers or [[0, 0, 0]])
+
+    def selected(self) -> np.ndarray:
+        """For each [p, q], whether it is being measured."""
+        if self.source_momentum is None:
+            return np.ones(self.source_momenta.shape[:2], bool)
+        return np.asarray((self.source_momenta == self.source_momentum).all(axis=2))
 
     def zeros(self) -> np.ndarray:
         return np.zeros([len(labels) for labels in self.axes.values()], complex)

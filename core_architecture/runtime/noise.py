@@ -40,7 +40,9 @@ def volume_noise(latt_info: Any, noise: Noise) -> Any:
     return eta
 
 
-def noise_wall(latt_info: Any, noise: Noise, t0: int, spin_diluted: bool, momentum: Sequence[int] = (0, 0, 0)) -> Any:
+def noise_wall(
+    latt_info: Any, noise: Noise, t0: int, momentum: Sequence[int] = (0, 0, 0), spin_diluted: bool = False
+) -> Any:
     """exp(i p.x) eta(x) on one slice, as a LatticePropagator. Diluted in spin, only colour 0 has columns."""
     wall = core.LatticePropagator(latt_info)
     rank_t, t = divmod(t0, latt_info.Lt)

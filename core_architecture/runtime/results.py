@@ -61,14 +61,16 @@ def write_results(path: Path, results: Results) -> None:
                     group.create_dataset(key, data=values, dtype=np.complex128).attrs["crc32"] = _crc(values)
 
 
-def read_results(path: str | Path) -> Results:
+def read_results(path: str | Path, only: str | None = None) -> Results:
+    """With all its measurements, or only the one named."""
     try:
         with h5py.File(path, "r", locking=False) as file:
             attrs = {key: np.asarray(value).item() for key, value in file.attrs.items()}
             if attrs["format_version"] > FORMAT_VERSION:
                 raise ResultFileError(f"{path} was written by a newer release. Read it with that one.")
             attrs["versions"] = json.loads(attrs["versions"])
-            return Results(attrs, {name: _stored(group, attrs["format_version"]) for name, group in file.items()})
+            names = [only] if only else list(file)
+            return Results(attrs, {name: _stored(file[name], attrs["format_version"]) for name in names})
     except (OSError, KeyError, ValueError, RuntimeError, TypeError, AttributeError) as error:
         raise BrokenResultFile(f"{path} is not a whole result file ({error}). Resume the run to mend it.") from None
 

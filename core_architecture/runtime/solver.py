@@ -1,8 +1,8 @@
 """Solves that are checked: QUDA returns normally from one that did not converge."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import cupy
 import numpy as np
@@ -22,6 +22,14 @@ class SolveError(CommonError):
     """A solve missed its tolerance."""
 
 
+class Sloppy(NamedTuple):
+    """The loose solves of all-mode averaging."""
+
+    tolerance: float
+    mark: float
+    """A factor on each solution: 1, but in the rehearsal, which can't foresee a solver's own error."""
+
+
 @dataclass
 class Quark:
     """One mass's parameters from job.json, and what its solves from the present source have shown."""
@@ -36,6 +44,8 @@ class Quark:
     untrusted: set[int] = field(default_factory=set)
     twist: list[float] | None = None
     anisotropy: dict[str, float] = field(default_factory=dict)
+    sloppy: Sloppy | None = None
+    """Set while the present sample is a loose one."""
 
     @property
     def xi_0(self) -> float:
@@ -106,6 +116,8 @@ def _threshold(quark: Quark) -> float:
 
 def _checked_solve(dirac: Any, b: Any, quark: Quark) -> Any:
     cupy.get_default_memory_pool().free_all_blocks()  # QUDA aborts for want of memory that CuPy only keeps in reserve
+    if quark.sloppy:
+        return _loose_solve(dirac, b, quark, quark.sloppy)
     x = dirac.invertMultiSrc(b)
     threshold = _threshold(quark)
     for refinement in range(REFINEMENTS + 1):
@@ -118,6 +130,18 @@ def _checked_solve(dirac: Any, b: Any, quark: Quark) -> Any:
             x[i] += _correction(dirac, b[i] - dirac.mat(x[i]), poor)
     quark.residuals.append(math.sqrt(r2.sum(axis=1).max()))
     quark.untrusted.update(np.flatnonzero(poor).tolist())
+    return x
+
+
+def _loose_solve(dirac: Any, b: Any, quark: Quark, sloppy: Sloppy) -> Any:
+    """On the same operator and multigrid. No slice is refined or distrusted: the exact sources correct them all."""
+    tolerance, dirac.invert_param.tol = dirac.invert_param.tol, sloppy.tolerance
+    try:
+        x, loose = dirac.invertMultiSrc(b), replace(quark, tolerance=sloppy.tolerance)
+        quark.residuals += [math.sqrt(_converge(dirac, b[i], x[i], loose).sum()) for i in range(b.L5)]
+    finally:
+        dirac.invert_param.tol = tolerance
+    x.data[:] *= sloppy.mark
     return x
 
 

@@ -11,6 +11,7 @@ from core_architecture.runtime.results import Stored
 from core_architecture.verify.field import ROUGH
 from core_architecture.verify.reference import costly_axes, estimate
 from core_architecture.verify.reference.correlator import sources_on
+from core_architecture.verify.reference.sloppy import Part
 
 
 def from_reference(m: Measurement, ensemble: Ensemble, links: np.ndarray) -> dict[str, Any]:
@@ -24,7 +25,15 @@ def from_reference(m: Measurement, ensemble: Ensemble, links: np.ndarray) -> dic
     random = np.random.RandomState(3)
     folded = [axis for axis in costly_axes(m) if len(axes.get(axis, ())) > 1]
     weights = {axis: random.uniform(0.5, 1.5, len(axes[axis])) for axis in folded}
-    return expectation(axes, weights, *estimate(m, ensemble, links, ROUGH, weights), fixed=bool(m.gauge_fixing))
+
+    def expected(part: Part) -> dict[str, Any]:
+        return expectation(
+            axes, weights, *estimate(m, ensemble, links, ROUGH, weights, part), fixed=bool(m.gauge_fixing)
+        )
+
+    if getattr(m, "sloppy", None):
+        return expected("corr") | {"parts": {"sloppy": expected("sloppy"), "correction": expected("correction")}}
+    return expected("corr")
 
 
 def from_result(stored: Stored) -> dict[str, Any]:

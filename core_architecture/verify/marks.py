@@ -25,4 +25,5 @@ def marked(real: Sloppy, sources: int, scale: Scale) -> Marked:
         return rough == rotated and (exact == sources or rough != list(range(exact)))
 
     seed = next(filter(fits, itertools.count(real.seed))) if real.choice == "random" else 0
-    return Marked(tolerance=1e-13, exact=exact, choice=real.choice, seed=seed, factor=scale.mark(real.tolerance))
+    mark = scale.mark(real.tolerance)  # samples with equal tolerances share their solves, so others must stay apart
+    return Marked(tolerance=1e-13 * mark, exact=exact, choice=real.choice, seed=seed, factor=mark)

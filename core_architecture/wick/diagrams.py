@@ -20,6 +20,7 @@ class Slot(NamedTuple):
     field: int
     displaced: bool = False
     derivatives: tuple[int, ...] = ()
+    moving: bool = False
 
 
 class Line(NamedTuple):
@@ -72,7 +73,8 @@ def count_diagrams(vertices: Sequence[Vertex], edges: Edges) -> int:
 def _slots(vertices: Sequence[Vertex], field: str) -> list[Slot]:
     slots = []
     for n, vertex in enumerate(vertices):
-        slots += [Slot(n, k, k in vertex.displaced, dict(vertex.derivatives).get(k, ())) for k in vertex.slots(field)]
+        for k in vertex.slots(field):
+            slots.append(Slot(n, k, k in vertex.displaced, dict(vertex.derivatives).get(k, ()), k == vertex.moving))
     return slots
 
 

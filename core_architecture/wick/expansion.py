@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,6 +33,8 @@ class Channel(NamedTuple):
     projector: str
     spin: str | None
     supply: Supply
+    last_moves: bool = False
+    """Whether the last field of each term of the source has a propagator of its own."""
 
 
 class Component(NamedTuple):
@@ -44,10 +47,11 @@ class Component(NamedTuple):
 
 
 class Ends(NamedTuple):
-    """The directions of the derivatives at the two ends of a line."""
+    """The directions of the derivatives at the two ends of a line, and whether it starts on a moving field."""
 
     at_source: tuple[int, ...] = ()
     at_sink: tuple[int, ...] = ()
+    moving: bool = False
 
 
 PLAIN = Ends()
@@ -69,7 +73,7 @@ def sequential_source(channel: Channel, opening: Opening, i: int | None = None, 
 
 def ends_of(line: Line) -> Ends:
     source, sink = (line.end, line.start) if line.end.vertex == SOURCE else (line.start, line.end)
-    return Ends(source.derivatives, sink.derivatives)
+    return Ends(source.derivatives, sink.derivatives, source.moving)
 
 
 def joined(diagram: Diagram) -> Line:
@@ -111,17 +115,17 @@ def by_determinants(
 
 def components(channel: Channel, only: int | None = None) -> Iterator[Component]:
     """Tr[P <O Obar'>] has join = (gt P)^T. `gi` makes a mean over i, of which `only` picks one."""
-    sink, source, projector, spin, _ = channel
+    sink, source, projector, spin, _, last_moves = channel
     if spin:
         for i, j in itertools.product(range(3), repeat=2):
             half = G_MU[i] @ G_MU[j] / 3
             join = GT @ parse_spin(projector) @ (half if spin == "1/2" else (i == j) * ONE - half)
-            yield Component(1, _vertices(sink, j), _vertices(source, i), join.T)
+            yield Component(1, _vertices(sink, j), _vertices(source, i, last_moves), join.T)
         return
     averaged = only is not None or any(map(has_index, (sink, source, projector)))
     for i in [only] if only is not None else range(3 if averaged else 1):
         join = GT @ parse_spin(projector, i)
-        yield Component(1 / 3 if averaged else 1, _vertices(sink, i), _vertices(source, i), join.T)
+        yield Component(1 / 3 if averaged else 1, _vertices(sink, i), _vertices(source, i, last_moves), join.T)
 
 
 @lru_cache(maxsize=4096)
@@ -131,7 +135,7 @@ def _expand(channel: Channel, opening: Opening | None, i: int | None, ends: Ends
     count = sum(count_diagrams(vertices, cut_edges(opening)) for vertices in products)
     nuclear = _is_nuclear(channel.sink) or _is_nuclear(channel.source)
     operators = parse_operator(channel.sink), parse_operator(channel.source)
-    extended = any(operator.displaced or operator.has_derivative for operator in operators)
+    extended = channel.last_moves or any(operator.displaced or operator.has_derivative for operator in operators)
     if (nuclear or count > MAX_TERMS) and not extended:
         if ends != PLAIN:
             return ()
@@ -168,8 +172,9 @@ def cut_edges(opening: Opening | None) -> Edges:
     return connected_edges(2) | {(first, CURRENT), (CURRENT, last)}
 
 
-def _vertices(text: str, i: int) -> list[Vertex]:
-    return list(map(vertex_of, parse_operator(text, i).terms))
+def _vertices(text: str, i: int, last_moves: bool = False) -> list[Vertex]:
+    vertices = list(map(vertex_of, parse_operator(text, i).terms))
+    return [replace(vertex, moving=len(vertex.fields) - 1) for vertex in vertices] if last_moves else vertices
 
 
 def _is_nuclear(text: str) -> bool:

@@ -32,6 +32,8 @@ class Vertex:
     displaced: frozenset[int] = frozenset()
     derivatives: tuple[tuple[int, tuple[int, ...]], ...] = ()
     """Slots, with the directions of their covariant derivatives in the order in which those act."""
+    moving: int | None = None
+    """The slot that alone carries the operator's momentum."""
 
     def conj(self) -> Vertex:
         spins = tuple((matrix.conj(), row, column) for matrix, row, column in self.spins)
