@@ -94,6 +94,12 @@ OPEN_SPIN = Clause(
 )
 
 
+def diagrams(draft: Draft) -> Entry:
+    if draft.one_of("diagrams", "disconnected") == "disconnected":
+        return {"diagrams": ["all" if draft.take("disconnected") else "connected"]} | draft.given("unannihilated")
+    return draft.given("diagrams", "unannihilated")
+
+
 def distilled(draft: Draft) -> Entry:
     """The keys `vectors` and `source`."""
     if not draft.has("vectors.count"):

@@ -45,7 +45,7 @@ def _with_hadrons(text: str) -> str:
 
     def written_out(found: re.Match[str]) -> str:
         name = found[1].strip()
-        hadrons = () if name.lower() in own or _is_operator(name) else _hadrons(name)
+        hadrons = () if name.lower() in own or _is_operator(name) else hadrons_named(name)
         return f"[{hadrons[0].operator.split(' where ')[0]}]" if hadrons else found[0]
 
     text = tidy(_BRACKET.sub(written_out, text))
@@ -78,13 +78,13 @@ def _meanings(text: str) -> list[State]:
     try:
         return [State([operator(name)])]
     except Refusal as refusal:
-        hadrons = _hadrons(name) if len(name) < 100 else ()
+        hadrons = hadrons_named(name) if len(name) < 100 else ()
         if not hadrons:
             raise refusal if re.search(r"bar\b|[()]", name, re.IGNORECASE) else _unknown(name) from None
     return [State([hadron.operator], hadron) for hadron in hadrons]
 
 
-def _hadrons(name: str) -> tuple[Hadron, ...]:
+def hadrons_named(name: str) -> tuple[Hadron, ...]:
     if name in _HOMONYMS:
         raise Refusal(f"`{name}` may be a baryon or a meson.", f"Write {_HOMONYMS[name]}.")
     if re.fullmatch(r"[KDB]0 ?(\^?\*|star)", name, re.IGNORECASE):

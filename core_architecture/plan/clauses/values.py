@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from core_architecture.errors import Refusal
@@ -89,6 +90,10 @@ _MOMENTUM, _SITE = _vector(_WHOLE, 3, _whole), _vector(_WHOLE, 4, _whole)
 _LABEL = Value(rf"(?:{QUOTED}|(?!and\b)\b[\w.+-]+)", unquoted)
 _CARRIED = rf"(?:(?:anti[ -]?)?quarks?|[udscb](?:[ _-]?bar)?) ?moment(?:um|a)[ =]*{_MOMENTUM.pattern}"
 _COUNTS = rf"{_WHOLE}(?: ?x ?{_WHOLE}){{3}}"
+_STEMS = (
+    "pion|kaon|nucleon|proton|neutron|cascade|pi|rho|omega|phi|eta|chi|J/psi|Upsilon|Lambda|Sigma|Xi|Delta|[KDBNpafh]"
+)
+_HADRON = rf"(?:anti[ -]?)?(?:{_STEMS}){{1,2}}(?:bar|star|[scbl])?(?![a-z])"
 VALUES = {
     "WHOLE": Value(_WHOLE, _whole),
     "WHOLES": Value(f"{_SPAN}(?:(?:{_AND}){_SPAN})*", _wholes),
@@ -111,6 +116,10 @@ VALUES = {
     "FIELD": Value(r"[udscb](?:[ _-]?bar)?\b", lambda text: re.sub("[ _-]", "", text.lower())),
     "GROUP": Value(r"(?:[Z\u2124][_ ]?(?:[234]|\([234]\))|U ?(?:1|\(1\)))", _group),
     "DILUTIONS": _list(Value(r"(?:spin|colou?r|(?:time[ -])?interlace[ =]*\d{1,9}|time|even[ /-]?odd)", str)),
+    "HADRONS": Value(rf"(?!a ){_HADRON}.*", split),
+    "HALVES": Value(r"\d(?: ?/ ?2|\.[05])?", lambda text: Fraction(text.replace(" ", ""))),
+    "IRREP": Value(r"[ABEFGHT](?:[ _^]*[\dgu+-]){0,4}", str),
+    "SIGN": Value(r"[+-]1?|even|odd", lambda text: -1 if text[0] in "-oO" else 1),
     "LABEL": _LABEL,
     "LABELS": _list(_LABEL),
     "TEXT": Value(QUOTED, unquoted),

@@ -56,6 +56,8 @@ class Wording:
     clauses: Sequence[Clause]
     write: Callable[[Any], str]
     """A measurement's head."""
+    comments: Callable[[Any, Sequence[Any]], list[str]] = lambda m, earlier: []
+    """What the read-back says under a measurement's line."""
 
 
 def setting(keys: Keys) -> Callable[[Keys], Keys]:

@@ -8,8 +8,10 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import NonNegativeInt, model_validator
 
 from core_architecture.errors import Refusal
+from core_architecture.plan.basis import Basis
 from core_architecture.plan.brackets import bracket_momenta, check_momenta, terms_of
-from core_architecture.plan.clauses.correlator import BETWEEN, subjects, write_subjects
+from core_architecture.plan.clauses.basis import listing, subjects_or_pairs
+from core_architecture.plan.clauses.correlator import BETWEEN, write_subjects
 from core_architecture.plan.clauses.wording import Head, Wording
 from core_architecture.plan.correlator import AT_REST, MAX_ROWS, Momenta, alternatives, check_times
 from core_architecture.plan.documents import Model
@@ -60,6 +62,8 @@ class Distillation(Distilled):
     and ends on one operator or bracket. `annihilation`: the rest. `connected` is all but the loops."""
     unannihilated: Annotated[list[Flavour], Distinct] = []
     """Flavours whose lines must all join the two ends."""
+    basis: Basis | None = None
+    """The quantum numbers from which a request has built the operators. Leave it out of operators of your own."""
 
     time_axis: ClassVar[str] = "t"
 
@@ -122,6 +126,15 @@ class Distillation(Distilled):
                 return True
         return False
 
+    def is_equivalent(self, other: Any) -> bool:
+        """Whether both are rows of one basis in equivalent frames, and measured alike, so that their means agree."""
+        return bool(self.basis and getattr(other, "basis", None)) and self._but_for_row() == other._but_for_row()
+
+    def _but_for_row(self) -> tuple[Any, ...]:
+        own = {"operators"}
+        labels = {"name": True, "notes": True, "momenta": True, "basis": {"row"}, "source": own, "sink": own}
+        return self.model_dump(exclude=labels), sorted(map(abs, self.momenta[0]))  # type: ignore[arg-type]
+
     def identity(self) -> Identity:
         source = self.source.identity() | {"operators": list(map(operator_identity, self.source.operators))}
         return super().identity() | {
@@ -179,6 +192,10 @@ class Distillation(Distilled):
     def check(self, ensemble: Ensemble) -> None:
         super().check(ensemble)
         check_times("The time", self.times or [], ensemble.dims)
+        if self.basis:
+            from core_architecture.plan.irreps import description
+
+            description.check(self.basis, self.momenta[0], [self.source.operators, self.sink.operators], ensemble.dims)
         rows = len(self.operator_pairs) * len(self.spin_projectors or [1])
         if rows > MAX_ROWS:
             cause = f"It has {rows:,} combinations of operators and projectors."
@@ -229,7 +246,15 @@ class Distillation(Distilled):
 
 
 WORDING = Wording(
-    [Head(f"distilled two-point [function] {BETWEEN}", "distilled two-point of pion", quantities.two_point, subjects)],
+    [
+        Head(
+            f"distilled two-point [function] {BETWEEN}",
+            "distilled two-point of pion",
+            quantities.two_point,
+            subjects_or_pairs,
+        )
+    ],
     quantities.CLAUSES,
-    lambda m: f"two-point {write_subjects(m)}",
+    lambda m: f"two-point of {m.basis.hadrons[0]}" if m.basis else f"two-point {write_subjects(m)}",
+    listing,
 )

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar, Literal
 
 from core_architecture.plan.brackets import total_momenta
+from core_architecture.plan.clauses.basis import subjects_or_pairs
 from core_architecture.plan.clauses.correlator import (
     BETWEEN,
     NORMALISED,
@@ -62,7 +63,7 @@ WORDING = Wording(
             f"two-point [function] {BETWEEN}",
             "two-point of pion | two-point from dbar g5 u to dbar gt g5 u",
             or_distilled(quantities.two_point),
-            subjects,
+            subjects_or_pairs,
         ),
         Head(f"mass {OF}", "mass of proton", or_distilled(quantities.two_point), subjects),
         Head(

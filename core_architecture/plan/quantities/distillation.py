@@ -1,16 +1,17 @@
 """The distilled correlator that a two-point line asks for once it names its vectors."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.brackets import total_momenta
+from core_architecture.plan.clauses.basis import BASIS, BASIS_MOMENTA
 from core_architecture.plan.clauses.common import COMMON, SUMS, common
 from core_architecture.plan.clauses.correlator import OPERATORS, ends, time_clauses
-from core_architecture.plan.clauses.distillation import DIAGRAMS, OPEN_SPIN, SLICES, VECTORS, distilled
+from core_architecture.plan.clauses.distillation import DIAGRAMS, OPEN_SPIN, SLICES, VECTORS, diagrams, distilled
 from core_architecture.plan.clauses.draft import Draft
 from core_architecture.plan.clauses.lines import PATHS, can_carry_line, displaced
-from core_architecture.plan.clauses.momenta import MOMENTA
 from core_architecture.plan.clauses.smearing import ENDS
 from core_architecture.plan.clauses.spin import END_GAMMAS, SPIN, polarise, projectors
 from core_architecture.plan.clauses.wording import Clause, Entry
@@ -19,10 +20,10 @@ from core_architecture.plan.language import parse_operator
 from core_architecture.plan.quantities.two_point import are_bilinears, with_gammas
 
 Expand = Callable[[Draft], list[Entry]]
-_OWN = [*VECTORS, *DIAGRAMS, OPEN_SPIN]
+_OWN = [*BASIS, *VECTORS, *DIAGRAMS, OPEN_SPIN]
 CLAUSES: list[Clause] = [
-    *VECTORS, *SLICES, *OPERATORS, END_GAMMAS, *SPIN, OPEN_SPIN, *MOMENTA, *PATHS, *DIAGRAMS, *time_clauses("t"), SUMS,
-    *COMMON,
+    *BASIS, *VECTORS, *SLICES, *OPERATORS, END_GAMMAS, *SPIN, OPEN_SPIN, *BASIS_MOMENTA, *PATHS, *DIAGRAMS,
+    *time_clauses("t"), SUMS, *COMMON,
 ]  # fmt: skip
 READ_ONLY = [replace(clause, write=lambda m: None) for clause in _OWN]
 """For the two-point head, whose own kind has none of their keys."""
@@ -32,8 +33,9 @@ def or_distilled(expand: Expand, momenta: Sequence[tuple[int, ...]] = (AT_REST,)
     """`momenta` are the head's default."""
 
     def expanded(draft: Draft) -> list[Entry]:
-        if draft.has("vectors.count"):
+        if draft.has("vectors.count") or "basis.irrep" in draft.own:
             return [entry | {"as": "distillation"} for entry in two_point(draft, momenta)]
+        _need_no_basis(draft)
         if draft.values.get("diagrams") == ["connected"] and not draft.has("disconnected"):
             draft.take("diagrams")  # a point or a wall gives no others
         return expand(draft)
@@ -41,7 +43,22 @@ def or_distilled(expand: Expand, momenta: Sequence[tuple[int, ...]] = (AT_REST,)
     return expanded
 
 
+def _need_no_basis(draft: Draft) -> None:
+    if asked := sorted(key for key in draft.own if key.startswith("basis.") or key == "total"):
+        mend = "Add clauses such as `irrep T1-; distillation with 64 vectors`."
+        raise draft.refusal(asked[0], "Operators are built from quantum numbers only in an irrep.", mend)
+    if draft.has("unread"):
+        unread = draft.take("unread")
+        pair = any(re.fullmatch(r"[\w*+-]+ [\w*+-]+", text) for text in draft.take("subject"))
+        raise Refusal(unread.cause, unread.mend + " A pair of hadrons needs an `irrep`." * pair)
+
+
 def two_point(draft: Draft, momenta: Sequence[tuple[int, ...]] = (AT_REST,)) -> list[Entry]:
+    if draft.has("basis.irrep"):
+        from core_architecture.plan.irreps.line import matrices
+
+        return matrices(draft)
+    _need_no_basis(draft)
     source, sink, name = ends(draft, [])
     states = {"source": source, "sink": sink}
     for end in ENDS if are_bilinears(source.operators + sink.operators) else ():
@@ -49,11 +66,7 @@ def two_point(draft: Draft, momenta: Sequence[tuple[int, ...]] = (AT_REST,)) -> 
             states[end] = with_gammas(states[end], draft.take(f"{end}.gammas"))
     sources, sinks = list(states["source"].operators), list(states["sink"].operators)
 
-    entry = distilled(draft) | draft.given("times", "unannihilated")
-    if draft.one_of("diagrams", "disconnected") == "disconnected":
-        entry["diagrams"] = ["all" if draft.take("disconnected") else "connected"]
-    else:
-        entry |= draft.given("diagrams")
+    entry = distilled(draft) | diagrams(draft) | draft.given("times")
     fermionic = parse_operator(sinks[0]).fermionic
     if fermionic:
         usual = all(state.hadron and state.hadron.spin_three_halves for state in (source, sink))

@@ -32,9 +32,10 @@ def _has_head(line: Line) -> bool:
 def _is_bare_head(line: Line) -> bool:
     text = plain(line.pieces[0].text)
     try:
-        return not line.parted and parse(text, HEAD) is not None
+        found = None if line.parted else parse(text, HEAD)
     except Refusal:
-        return False  # `two-point of a pion at rest` is prose
+        return False
+    return found is not None and "unread" not in found[1]  # `two-point of a pion at rest` is prose
 
 
 def _is_unbuilt(text: str) -> bool:

@@ -12,7 +12,9 @@ from core_architecture.plan.request.text import RESERVED
 def write_request(plan: Plan) -> str:
     """It reads back, on any ensemble, as a plan of the same meaning and names."""
     settings = [text for clause in SETTINGS for text in clause.written(plan)]
-    lines = [f"all: {'; '.join(settings)}"] * bool(settings) + list(map(write_line, plan.measurements))
+    lines = [f"all: {'; '.join(settings)}"] * bool(settings)
+    for n, m in enumerate(plan.measurements):
+        lines += [write_line(m), *(f"# {text}" for text in WORDINGS[m.kind].comments(m, plan.measurements[:n]))]
     return "\n".join(lines) + "\n"
 
 

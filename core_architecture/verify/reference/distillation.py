@@ -75,6 +75,7 @@ def shrink(m: Distillation, scale: Scale) -> dict[str, Any]:
         "momenta": scale.momenta_of(m.operators, m.momenta),
         "times": scale.times(m.times),
         "line": scale.line(m.line),
+        "basis": None,
     }
 
 
