@@ -22,10 +22,10 @@ def _plan(case):
     return Plan(measurements=plan_of(*case["measurements"]).measurements, quarks=case.get("quarks", {}))
 
 
-def test_none_is_misread_and_four_in_five_are_understood():
+def test_none_is_misread_and_nine_in_ten_are_understood():
     cases = [case for case in REQUESTS if "measurements" in case]
     meant = [_plan(case) for case in cases]
-    assert share_understood(zip((case["text"] for case in cases), meant, strict=True)) >= 0.8
+    assert share_understood(zip((case["text"] for case in cases), meant, strict=True)) >= 0.9
 
 
 @pytest.mark.parametrize(

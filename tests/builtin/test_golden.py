@@ -18,7 +18,7 @@ def test_each_task_gives_its_plan(name, spell):
 
 
 def test_other_words_give_the_same_plan_or_none():
-    assert share_understood((text, golden_plan(name)) for name, texts in REWORDINGS.items() for text in texts) >= 0.9
+    assert share_understood((text, golden_plan(name)) for name, texts in REWORDINGS.items() for text in texts) >= 0.95
 
 
 @pytest.mark.parametrize(

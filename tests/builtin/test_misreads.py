@@ -30,11 +30,36 @@ LINES = {
     "proton three-point, t_seq 5, isovector gz g5, C gt g5 diquark": (
         "three-point of (u C gt g5 d) u; current ubar gz g5 u - dbar gz g5 d; t_seq 5"
     ),
+    # A current is never an interpolator
+    "pion scalar 3pt with ubar u, t_seq 7": "three-point of pion; current ubar u; t_seq 7",
+    "eta_c vector 3pt with cbar gt c, t_seq 5": "three-point of eta_c; current cbar gt c; t_seq 5",
+    "eta_c 3pt, cbar g5 c, vector current, t_seq 5": "three-point of eta_c; current cbar gt c; t_seq 5",
+    "pion with dbar gz g5 u at momentum (0,0,1)": "two-point of dbar gz g5 u; momentum (0,0,1)",
+    # `to` is a bound, and each alternative is measured
+    "pion, go to p^2 = 2": "two-point of pion; momenta with p^2 <= 2",
+    "Wilson loops to R=2, T=3": "Wilson loops; R = 1..2; T = 1..3",
+    "plaquette, bare and after 4D stout (rho 0.1, 2 steps)": "plaquette\nplaquette; links 2 stout steps, rho 0.1",
+    "flow the gauge field with the Wilson action, 5 steps of 0.1": "Wilson flow; 5 steps of 0.1",
     # A list of paths is a list
     "pion with a Wilson line, paths +z, -z, +x": "two-point of pion; lines +z, -z, +x",
     "pion, paths +z +x, +2z and -y": "two-point of pion; lines +z +x, +2z, -y",
 }
 REFUSED = {
+    "J/psi vector 3pt with cbar gz c, t_seq 5": "`interpolator cbar gz c` or `current cbar gz c`",
+    "J/psi form factor with cbar gz c, t_seq 5": "`interpolator cbar gz c` or `current cbar gz c`",
+    "pion axial 3pt with dbar gt g5 u, t_seq 4": "`interpolator dbar gt g5 u` or",
+    "pion with dbar u": "quantum numbers of the pi+",
+    "pion with dbar gz g5 u": "quantum numbers of the pi+",
+    "kaon scalar 3pt with sbar u, t_seq 4": "may be the hadron's operator or the current",
+    "a1 with dbar gx gy u": "quantum numbers of the a1",
+    "Delta+ with (u C g5 d) u": "quantum numbers of the Delta+",
+    "Sigma0 with (u C g5 d) s": "quantum numbers of the Sigma0",
+    "pion from a point source and a smeared source, width 2, 20 steps": "its own sentence",
+    "pion from the usual source and from (1,1,1,1)": "`usual source and from`",
+    "pion to p^2 = 2": "`p^2 <= 2`",
+    "pion with standard and wall sources": "`standard and wall`",
+    "plaquette after 1 HYP step, and bare": "bare one`",
+    "pion, point-point and smeared-point, width 2, 20 steps": "its own sentence",
     "pion, split over 4 runs": "`runs`",
     "pion, shifted by 4": "`shifted`",
     "pion, path +z, +x": "`paths +z, +x` or `path +z +x`",
@@ -76,3 +101,12 @@ def test_a_remark_on_jobs_is_quoted():
         "split over 4 jobs",
         "write the results to pion.h5",
     ]
+
+
+def test_an_aside_is_quoted():
+    notes = planned("My laptop was stolen on the tram. Marta wants the pion.").measurements[0].notes
+    assert [note.split("`")[1] for note in notes if "Remark" in note] == ["My laptop was stolen on the tram"]
+
+
+def test_the_first_configuration_is_the_ensembles():
+    assert planned("pion on the first configuration").configs == Q4X16.configs[0]

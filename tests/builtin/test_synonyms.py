@@ -11,7 +11,7 @@ SYNONYMS = yaml.safe_load(Path(__file__).with_name("synonyms.yaml").read_text(en
 
 
 def test_a_free_wording_gives_the_plain_one_s_plan_or_none():
-    assert share_understood((free, planned(plain)) for plain, texts in SYNONYMS.items() for free in texts) >= 0.5
+    assert share_understood((free, planned(plain)) for plain, texts in SYNONYMS.items() for free in texts) >= 0.55
 
 
 def test_a_reason_is_quoted_in_the_notes():

@@ -4,11 +4,12 @@ import re
 
 import pytest
 
+from core_architecture.errors import Refusal
 from core_architecture.plan.request import read_request
 from core_architecture.planner.builtin import readers
 from core_architecture.planner.builtin.lexicon import spellings, symbols, table
 from core_architecture.planner.builtin.text import one_line
-from tests.builtin.expected import Q4X16
+from tests.builtin.expected import Q4X16, planned
 
 PHRASES, PARTS, WORDS = table("phrases")["phrases"], table("phrases")["parts"], table("words")["symbols"]
 FROM_TOKENS = {"NUM", "VEC3", "VEC4", "PAIR", "SIZE", "DIMS", "DIR", "PATH", "PLANE", "OP", "SPIN", "HADRON", "NAME"}
@@ -29,9 +30,18 @@ def test_no_spelling_has_two_meanings():
     assert not [(key, symbol) for key, symbol in spellings() if symbols()[key] != symbol]
 
 
-@pytest.mark.parametrize("method", sorted(set(table("methods")) - {"all-mode averaging"}))
+@pytest.mark.parametrize("method", table("methods"))
 def test_the_line_that_a_refusal_shows_is_in_the_language(method):
     assert read_request(table("methods")[method].partition(" => ")[2], Q4X16).measurements
+
+
+@pytest.mark.parametrize(
+    "text", ["pion, and save the propagators", "pion with disconnected diagrams", "pion by stochastic LapH"]
+)
+def test_the_line_that_another_refusal_shows_is_in_the_language(text):
+    with pytest.raises(Refusal) as refusal:
+        planned(text)
+    assert read_request(re.search("as in `(.*?)`", refusal.value.mend)[1], Q4X16).measurements
 
 
 @pytest.mark.parametrize(("before", "after"), [rewrite[2:] for rewrite in table("rewrites")["rewrites"]])

@@ -15,7 +15,7 @@ from core_architecture.planner.builtin.gauge import gauge_observable
 from core_architecture.planner.builtin.mentions import GAUGE_KINDS, Subject, qualifiers
 
 Reader = Callable[[list[str]], Plan]
-_ALTERNATIVES = ("charge_state", "spin", "shape", "smear", "width", "flow_action", "gauge")
+_ALTERNATIVES = ("charge_state", "spin", "shape", "smear", "width", "flow_action", "gauge", "lattice_current")
 
 
 def lines_of(subject: Subject, used: set[object], read: Reader) -> list[str]:

@@ -42,6 +42,7 @@ def two_point(topic: Topic, named: str | None) -> list[str]:
         elif not spared:
             states.apply_matrices(topic, found[end], None, lined or measured or topic.has("current"))
     source, sink = found["source"], found["sink"]
+    states.check_quantum_numbers(topic, source)
     line = [f"{_HEADS.get(named or '', 'two-point')} of {source.subject}"]
     line += [f"source operator {', '.join(source.operators)}"] * bool(source.hadron and source.given)
     of_current = topic.accept("measured") or topic.has("current", "currents") or symbols & {"a4_p", "a4"}
@@ -70,11 +71,15 @@ def three_point(topic: Topic, named: str | None) -> list[str]:
             raise Refusal(cause, "Write `current ubar gt u`, and `gt g5 at source and sink`.")
         if fact.form == "interpolator" and fact.slot != "operator":
             topic.facts[at] = replace(fact, end=fact.end or "both")
+        if fact.slot == "lattice_current" and not topic.has("currents", "operator", "gamma"):
+            slot, value = ("conserved", "yes") if fact.value == "conserved" else ("structure", "vector")
+            topic.facts[at] = replace(fact, slot=slot, values=(value,))
     given = {end: states.written(topic, "operator", end) for end in ENDS}
     currents = states.written(topic, "currents") + states.sort_operators(topic, given)
     found = states.resolve(topic, given, currents)
     for end in ENDS:
         states.apply_matrices(topic, found[end], end, False)
+        states.check_quantum_numbers(topic, found[end])
     source, sink = found["source"], found["sink"]
     if currents and topic.has("placeholder") and (gamma := topic.take("gamma")) and topic.accept("placeholder"):
         currents = [bilinear(text[0], matrix, text.partition(" ")[2]) for text in currents for matrix in gamma.values]
@@ -166,5 +171,6 @@ def _common(topic: Topic, found: dict[str, End], currents: list[str], time: str)
         topic.accept("several")  # `both protons`
     for slot in ("connected", "local", "vague", "spatial_sum", "arrow", "all_times"):
         topic.accept(slot)
+    topic.used.update(fact.origin for fact in topic.peek("links") if re.match("original|unflowed", fact.words.lower()))
     usual = "coulomb" if "wall" in stated(topic.facts, "shape") or topic.has("no_links") else None
     return line + links.gauge_fixing(topic, usual) + kinematics.window(topic, time)

@@ -9,8 +9,8 @@ import numpy as np
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.states import numbers
-from core_architecture.plan.gamma import GAMMAS
-from core_architecture.plan.language import parse_operator
+from core_architecture.plan.gamma import GAMMAS, GT
+from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.planner.builtin.facts import Fact, Topic
 
 _RANKS = ("scalar", "vector", "tensor", "axial", "pseudoscalar")
@@ -27,13 +27,35 @@ def _check(topic: Topic, operators: list[str], claims: dict[str, Callable[[Any],
                 raise _false(fact, operators)
 
 
+def _gammas(operator: str) -> set[int]:
+    """The bits of each number stand for gx, gy, gz and gt. A conserved current counts as gt."""
+    spins = [one.spin if one.conserved is None else GT for one in parse_operator(operator).bilinears]
+    return {n for spin in spins for n, gamma in enumerate(GAMMAS) if abs(np.vdot(gamma, spin)) > 1e-9}
+
+
+def structures(operators: list[str]) -> set[str]:
+    return {_RANKS[n.bit_count()] for text in operators for n in _gammas(text)}
+
+
 def check_structure(fact: Fact, operators: list[str]) -> None:
-    found = set()
-    for one in (one for text in operators for one in parse_operator(text).bilinears):
-        ranks = {_RANKS[n.bit_count()] for n, gamma in enumerate(GAMMAS) if abs(np.vdot(gamma, one.spin)) > 1e-9}
-        found |= ranks if one.conserved is None else {"vector"}
-    if not found >= set(fact.values):
+    if not structures(operators) >= set(fact.values):
         raise _false(fact, operators)
+
+
+def couples(operator: str, usual: str, moving: bool = False) -> bool:
+    """Whether it may reach the hadron of the usual operator. A bilinear's spatial gammas fix its J^P at rest."""
+    parsed = parse_operator(operator)
+    sizes = {len(term.fields) for term in parsed.terms + parse_operator(usual).terms}
+    if sizes == {3}:  # spin 3/2 needs a vector index, and Lambda's diquark has no isospin
+        scalar = re.fullmatch(r"\(\w C (gt )?g5 \w\) \w", operator)
+        return not (scalar and (has_index(usual) or (operator[1] + operator[-4] in ("ud", "du") and " + " in usual)))
+    if sizes != {2} or re.search(r"\b[WD]", operator + usual):
+        return True
+    own = min(_gammas(usual))
+    spatial = (own & 7).bit_count()
+    has_c = spatial == 2 and (len(parsed.flavours) == 1 or parsed.flavours == {"u", "d"})  # gt tells a1 from b1
+    at_rest = any((n & 7).bit_count() == spatial and not (has_c and (n ^ own) & 8) for n in _gammas(operator))
+    return at_rest or (moving and not has_c and any(n.bit_count() - spatial in (0, 1) for n in _gammas(operator)))
 
 
 def check_hadron(topic: Topic, operators: list[str], inserted: bool) -> None:

@@ -17,17 +17,18 @@ _FAMILIES = {
     "line": "line lengths length_axis direction path staple transverse depth displaced no_links line_links",
     "momentum": "momentum transfer boosted orbit breit",
     "operator": "gamma structure component flavour matrix matrix_size descriptor",
-    "current": "currents current conserved flavour_changing sachs",
+    "current": "currents current conserved lattice_current flavour_changing sachs",
     "projector": "projector parity polarisation polarisations spin",
     "gauge": "gauge gauge_tolerance",
     "flow": "flow_action step_size flow_steps every observable",
     "average": "average sum",
-    "setting": "ensemble configs dims beta mass kappa csw tolerance clover t_boundary action_links",
+    "setting": "ensemble configs first_configs dims beta mass kappa csw tolerance clover t_boundary action_links",
     "talk": "break also alike same all change analysis projected interpolator",
 }
 _FAMILY = {slot: family for family, slots in _FAMILIES.items() for slot in slots.split()}
 _RIVALS = "position count grid random evenly, structure gamma component currents, projector parity, lengths path, "
-_RIVALS += "projector polarisation, direction length_axis, t flow_steps, sizes r, sizes t, t_seq separation"
+_RIVALS += "projector polarisation, direction length_axis, t flow_steps, sizes r, sizes t, t_seq separation, "
+_RIVALS += "t t_side, sizes t_side"
 
 
 @dataclass(eq=False)

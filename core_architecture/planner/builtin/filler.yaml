@@ -100,7 +100,96 @@ filler: >-
   (default|standard|usual|ensemble's|ensemble|preset) (quark mass|quark masses|masses|solver|tolerance|boundary conditions|action|kappa|kappas);
   (quark mass|quark masses|masses|boundary conditions|action) (as in|from|of|as set in|as given by|as given in) the ensemble; periodic (in space|spatially|spatial boundary conditions); spatially periodic;
   (modulo|mod) (lt|nt|the time extent|the temporal extent); double precision; (the |)(same |)(ensemble|lattice) (at hand|in use|as before); mixed; any; whatsoever; of any kind; either; once; spectator; heavy quark physics;
-  (mon|tues|wednes|thurs|fri|satur|sun)day; weekend; integrat(e|ion|or); (quark |)flavo(u|)r
+  (mon|tues|wednes|thurs|fri|satur|sun)day; weekend; integrat(e|ion|or); (quark |)flavo(u|)r;
+  (see|check|know|tell|wonder|ask|test|verify|find out|curious)( me|) if; (come|comes|came|coming|turn|turns|turned|find|finding|rule|ruling|sort|sorting|check|try|trying|help|point|send|hand|lay) out; one more;
+  (a|one) (last|final) (thing|request|one); (i|we) can't wait; gauge (observable|quantity|quantities|measurement|sector|side|stuff); pure (gauge|glue)( observable| quantities|);
+  gluonic (observable|quantities); null (test|check); (un|non )flowed (gauge |)(field|config|configuration);
+  (config|configuration|cfg) by (config|configuration|cfg); (on|for|with|using) (those|these|the) same (config|configuration|cfg|ensemble|lattice); (in|within) the (de|)confined phase;
+  (de|)confined phase; cent(re|er) symmetry; (cutoff|cut off|discretisation|finite volume|finite size) (effect|error); lattice art(e|i)fact; error bar; xml; yaml; grid code; openqcd; cps; gpt; qlat; scidac; usqcd;
+  flag; arxiv; prd; prl; jhep; overleaf; github; slack; zoom; jupyter; matplotlib; gnuplot; mathematica; spreadsheet; wiki; (january|february|march|april|june|july|august|september|october|november|december);
+  (summer|winter|spring|autumn)( school|); (this|next|last) (year|night|evening|semester|term); noon; midnight; semester; master's; bachelor('s|); reviewer; editor; committee; coauthor; co author; intern; teammate;
+  officemate; lecturer; instructor; examiner; visitor; grant; funding; renewal; revision; resubmission; rebuttal; preprint; handout; worksheet; viva; defen(c|s)e; colloquium; journal club; outreach; teaching;
+  pedagogical; illustration; illustrative; toy; pilot; exploratory; dry run; test run; shakedown; unit test; spot check; double check; recheck; health check; diagnostic; placeholder run; recalculate; remeasure;
+  regenerate; resubmit; re run; re do; re measure; retry; revisit; kindly do; oblige; (thanks|thank you) for; ta; yo; greetings; lol; pretty please; if you would be so kind; no pressure; whenever you can;
+  (i|we) (reckon|figure|gather); as far as i (know|can tell); for what it's worth; fwiw; imo; afaik; iirc; apparently; supposedly; admittedly; incidentally; ordinarily; mostly; largely; thankfully; hopefully so;
+  somehow; sometime; someday; at (long |)last; after all; above all; all in all; first and foremost; last but not least; while you're at it; while (we're|you are|we are) at it; on top of that; for good measure;
+  as a (bonus|start|first step|favour|favor|rule); for fun; out of (curiosity|interest); (that's|that is|this is) (everything|the lot); (nothing|no) (else|more) (needed|required|for now);
+  nothing (too fancy|sophisticated|elaborate|deep|tricky); no (fuss|drama|hassle|deadline|analysis needed); keep it (simple|short|cheap|quick|small|minimal|basic); minimal; modest; tiny; humble; plain vanilla;
+  stock standard; everyday; trivial(ly|); harmless; sanity run; inexpensive; handy; fancy; bonus; warmup; starter; legacy; in house; homemade; published; reported; quoted; known value; (low|lowest) lying;
+  (un|)surprising(ly|); (as|like) (we|i) (discussed|agreed|said); as (discussed|agreed|promised|requested|planned|mentioned); per (our|my|your) (chat|discussion|email|conversation); follow up; heads up; fine by me;
+  works for me; gets; lets; let; shoot; spin up a job; toss; chuck; knock together; rustle up; put through; sum up; line up; wrap; tackle; sort; fancy a; dial; hit me; bother you; lean; opt; go for; aim for; head;
+  nail( down|); pin down; track down; narrow down; chase; hunt; inherit; reuse the code; deliverable; milestone; checklist; bullet; to do; wish list; shopping list; menu; bundle; round up; stage;
+  phase (one|1|two|2) of; scenario; setting up; arrangement; layout; specs; ask is; viewpoint; perspective; background info;
+  cabibbo; unitarity; new physics; bsm; dark matter; neutrino; eic; lhc; jefferson lab; belle ii; babar; flavo(u|)r physics; hadron (structure|physics); nucleon structure; quark model; gell mann okubo;
+  goldberger treiman; chpt; chiral logs; heavy quark symmetry; ademollo gatto; (topology|topological) freezing; unitary( point|); (same|equal) footing;
+  (locate|find|determine|extract) (kappa crit|kappa critical|the critical kappa|the critical mass|the critical hopping parameter); (tightened|loosened|relaxed);
+  improve (the |my |our |)(signal|statistics|overlap|plateau);
+  leptonic decay; before (i|we) (submit|launch|start|run|commit|burn|spend|go|queue|do); (big|large|long|real|full scale|large scale) (batch|run|job|campaign|production|calculation);
+  topology (is|has) (frozen|freezing); (this|the|our|my) (stream|markov chain); solve the (generalised |)eigenvalue problem (myself|ourselves|later|offline);
+  (i|we) can average (the two|them|these|those)( later| afterwards| myself|); (dr|prof)(.|);
+  lattice (2022|2023|2024|2025|2026|2027) (proceedings|talk|poster|conference|abstract);
+  worry; worried; afraid; anxious; nervous; suspicious; sceptical; skeptical; puzzle; surprise; eager; keen; desperate; busy; tired; lazy; patient; impatient; forgot; forgotten; misplace; expire; burn; waste; cost;
+  budget; afford; precious; scarce; hurry; rush; upcoming; forthcoming; due; overdue; shutdown; downtime; outage; maintenance; reboot; upgrade; compile; compiler; recompile; driver; cuda; module; container;
+  environment; login; interactive; admin; sysadmin; helpdesk; cron; filesystem; server; network; supercomputer; hardware; mail; phone; readable; healthy; intact; plausible; believable; convincing; credible;
+  trustworthy; robust; visible; apparent; evident; easier; safe; difficult; tricky; subtle; tedious; fun; pleasant; ballpark; feeling; impression; hunch; intuition; insight; clue; hint; evidence; proof; confidence;
+  confident; peace; nature; life; reality; night; week; month; year; tonight's; today's; yesterday's; tomorrow's; night's; week's; year's; vacation; trip; home; office; desk; dinner; breakfast; bed; sleep; asleep;
+  sick; abroad; graduated; hire; offline; by hand; by eye; eyeball; glance; peek; stare; play; playing; poke; tinker; argue; debate; persuade; nag; pester; chat; talked; spoke; heard; meet; approve; owe; exam; quiz;
+  taught; learnt; beginner's; rusty; familiarise; unfamiliar; inexperienced; interactive session; aware; willing; anticipate; predict; prediction; polish; finalise; discrepancy; trend; pattern; systematic;
+  gattringer( and|)( lang|); degrand( and detar|); net; isotropic; in flight; uh; er; erm; jointly; complex valued; hallo; hiya; howdy; bonjour; ciao; hola; good day; thanks a (million|bunch); best wishes; sincerely;
+  day; successive; consecutive; (first|second|third|final|1st|2nd|3rd) year; master; masters; msc; bsc; diploma; doctoral; doctorate; internship; (almost|nearly) forgot; before production;
+  (before|until) (the |my |our |)(meeting|deadline|talk|conference|weekend|lunch|holiday|tomorrow|tonight|monday|tuesday|wednesday|thursday|friday);
+  (is|are|was|were|goes|go|going|went|be|shuts|shut) down for maintenance; (cluster|machine|queue|system is|server) (is|goes|went|was|will be|is going) (down|offline); (nearly |almost |all |)(used|eaten) up;
+  (skip|no|without|forget|never mind) (the |any |)(fermions|inversions); (accuracy|precision|speed|cost|statistics|order|ordering|format) (doesn't|does not|don't|do not) matter;
+  (doesn't|does not|don't|do not) (have|need) to be (fancy|precise|accurate|perfect|pretty|fast); (i|we) (don't|do not) mind; (i|we) (don't|do not) care (how|where|when);
+  (i|we) (want|like|need|plan|will|can|'ll) (to |)(correlate|combine|average|fit|compare) (them|these|the results|the two) (offline|later|myself|ourselves|afterwards); by (myself|ourselves); ourselves; himself;
+  herself; (the |)(sign|normalisation) convention; instructive; informative; educational; illuminating; enlightening; worthwhile; valuable; beneficial; desirable; advisable; prudent; wise; sensibly; crucial; vital;
+  key; central aim; mandatory; imperative; pressing; timely; welcome addition; splendid; terrific; marvellous; superb; fabulous; delighted; pleased; thankful; obliged; indebted; glad to; kindness; patience; assistance;
+  cooperation; consideration; opportunity; chance; occasion; possibility; ability; capability; need for speed; curiosity's; sake; behalf; regard to; view to; light of; course of; spirit; scope; basis for; grounds;
+  rationale; justification; ambition; wishful; endeavour; enterprise; undertaking; venture; mission; chore; errand; duty; responsibility; obligation; programme; scheme of; initiative; activity; investigations; inquiry;
+  enquiry; query; hypothesis; conjecture; finding; observation; remark; footnote; caption; paragraph; subsection; supplement; supplementary; addendum; erratum; bibliography; citation; textbook's; monograph; letter;
+  newsletter; blog; slides; blackboard; whiteboard; panel; column; row; diagram for; sketch; chart; histogram; graphic; image; logbook; notes; record of; database; repo; commit; branch of; release; regression;
+  continuous integration; test suite; build of; scientist; physics student; pupil; trainee; apprentice; novice; mentor; tutor; teacher; director; leader; manager; partner in; member; staff; faculty; community;
+  consortium; centre for; facility; laboratory; campus; college; academy; society; agency; foundation; council; board; jury; participant; attendee; speaker; reader; listener; customer; client; owner; acknowledge;
+  admit; agreed; alert; apologise; appeal; assure; await; beg; benefit; brief me; celebrate; certify; claim that; collaborate; commence; commission; compile a; comply; conceive; consult; contemplate; contribute;
+  convey; cope; craft; deem; defend; delegate; depict; deserve; devise; devote; dispatch; distribute to; educate; elaborate; embark; emphasise; enquire; inquire; entrust; envisage; envision; facilitate; familiarity;
+  fancy doing; fulfil; fulfill; grasp; greet; highlight; inspire; invite; justify; motivate; notify; obey; outline; oversee; participate; perceive; ponder; pursue; reassure; reckon; refresh; rehearse; replicate;
+  resume; showcase; stress that; strive; struggle; succeed; supervise; tend; thank; troubleshoot; urge; volunteer; warn; wish for; witness; absolute beginner; basics; fundamentals; essentials; introductory;
+  instructional; didactic; academic; scientific; theoretical; phenomenological; empirical; computational; technical; qualitative; quantitative; quantitatively; qualitatively; careful; thorough; thoroughly; rigorous;
+  serious; seriously; genuine; genuinely; sincere; polite; gentle; gently; gladly; happily; sadly; regrettably; fortunately; interestingly; curiously; ideally speaking; realistically; simply put; put simply;
+  in a nutshell; long story short; to sum up; in summary; in conclusion; to conclude; to finish; in any (case|event); at any rate; either way; on the whole; by and large; of interest; in mind; at hand; on hand;
+  for (a|the) (while|moment|present); these days; nowadays; at present; from scratch; once again; yet again; as ever; as well you know; you know; you see; i see; i guess; bear with me; bear in mind; keep in mind;
+  go ahead; carry on; move on; moving on; get (going|started|cracking); straight off; right off; shortly; swiftly; speedily; rapidly; instantly; eventual; ongoing; current (project|work|study|paper|draft|setup|goal);
+  present work; follow up study; longstanding; long standing; well established; well defined; widely used; commonly used; often; frequently; routinely; regularly used; sometimes; occasionally;
+  (get|got|have|has|spare|for|in|wait|take) a (spare |free |)(moment|sec|second to spare); (my|our) background; condensed matter; numerator; denominator;
+  (wuppertal|coulomb|landau) (group|collaboration|people|institute); before (leaving|going|submitting|launching|committing|anything else|you go|you start); (big|large) (paper|project|picture|day);
+  (starting|start) over; (over|during) the (weekend|summer|holiday|break); during; (a|the) (student|paper|people) behind
+
+# Small talk. These words are known only in a remark (remarks.py), since beside physics some could change it.
+chat: >-
+  suspect; doubt; doubtful; unsure; confuse; confusing; embarrass; annoy; frustrate; complain; complaint; unhappy;
+  disappoint; die; dying; dead; crash; fail; failure; kill; hang; hung; broke; broken; corrupt; corruption; lost; lose;
+  wipe; purge; overwrite; overwritten; overwrote; time(d|) out; timeout; (ran|run|running|runs) out; filled up; burnt; wasteful; eat; ate; blow; blew; stuck; stall; segfault; nan; glitch;
+  typo; mistake; wrong; bad; badly; worse; worst; terrible; awful; horrible; ugly; weird; funny; fishy; dodgy; messy; mess; poor; rubbish; garbage; nonsense; flaky; shaky;
+  (look|looks|looked|seem|seems|seemed) (odd|off|strange); disagree; disagreement; mismatch; tension; inconsistent; anomaly; slightly different; (a|an) different (number|answer|result|value); slightly;
+  somewhat; fairly; roughly; rough; barely; hardly; nearly; almost; too (slow|long|noisy|expensive|much|late|big|small|costly|short); much; many; far; even so; even though; so far; as yet; fast; faster; fastest; slow;
+  slowly; slower; speed; quicker; cheaper; cheapest; expensive; costly; spare; limited; tight; short on; short of; low on; earliest; early; earlier; sooner; late;
+  latest; recent; previous; prior; past; future; before; close; closing; open up; shut; update; migrate; port;
+  tape; archive; backup; back up; copy; copied; transferred; download; sync; rsync; area;
+  read; reading; loaded; ok to; alive; wrongly; rightly; true;
+  stable; clearer; cleaner; nicer; simpler; safer; hard; harder; painful; vanish; cancel; null;
+  converges; converge (fast|faster|quickly|slowly); drift; fluctuate; fluctuation; wobble; wander; freeze; frozen; saturate; flatten; set in; kick in; dominate; contamination; contaminate; degrade; deteriorate;
+  affect; effect; impact; influence; sensitive; sensitivity; cutoff; art(e|i)fact;
+  regime; world; last (night|week|year|month)'s;
+  last (run|job|attempt|batch|one); moment's; travelling; flight; train; ill; leave for; gone; around here; retire;
+  newly; is away; are away; can't; cannot; couldn't; didn't; haven't; hasn't; hadn't; wasn't; weren't; wouldn't; no idea; not sure; no longer; nobody; no one; never (seen|done|used|run|tried); anymore;
+  another day; elsewhere; fiddle; toy with; mess around; bet; bug me;
+  met; wrote back; reject; praise; blame; lend; borrow; pay; paid; buy; sell; win; won; miss; missing; lack; catch; caught; spot; matter much; count on; grade; marking;
+  heavy (quark |)propagator; count (two|three|one|2|3|1) quarks; supposed; likely; unlikely; certain; uncertain;
+  ought; expectation; forecast; postpone; delay; defer; skim; draft's; tidy up; clean up; sign off; wrap things up;
+  g-2; hvp; decay rate; cross section; branching (ratio|fraction); autocorrelation; (a|the|this|our) (small |tiny |)box; (minute|hour|day|time|budget|allocation)(s|) left; (is|are|it's|looks|look|be) right;
+  (too|very|so|rather|quite|is|was|were|are) noisy; which one;
+  (is|was|are|were|looks|seems) off; another (building|group|time|machine|cluster);
+  (have|has) left
 
 # Words that only join others. A phrase may have any of them between its words.
 glue: >-

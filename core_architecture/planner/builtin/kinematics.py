@@ -74,7 +74,8 @@ def _sum(a: tuple[int, ...], b: tuple[int, ...], sign: int) -> tuple[int, ...]:
 
 def separations(topic: Topic) -> list[str]:
     """The sink's time on the lattice is its separation only if the source is at t = 0."""
-    given = topic.take("t_seq") or (None if has_line(topic) else topic.take("separation")) or topic.take("t", "sink")
+    of_line = has_line(topic) and not topic.has("lengths", "path")
+    given = topic.take("t_seq") or (None if of_line else topic.take("separation")) or topic.take("t", "sink")
     if not given:
         return []
     starts = [site[3:] for fact in topic.peek("position") for site in fact.values]

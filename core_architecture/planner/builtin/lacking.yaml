@@ -1,26 +1,22 @@
 # What is not built: its spellings, written as in words.yaml, and the nearest thing that is.
 other boundary conditions: (antiperiodic|anti periodic) (in space|spatial boundary conditions); (open|schrodinger functional|c star|g parity)( boundary| boundaries| boundary conditions| bc|)
-  => Space is periodic, and time is periodic, antiperiodic or Dirichlet.
-distillation: distill(ation|ed); (stochastic |)laph; perambulator(s|); (laplacian |)eigenvector(s|)
-  => Ask for Gaussian smearing, such as `Gaussian smearing of width 2 with 20 steps`.
+  => Space is periodic, and time is as the ensemble says, or has the request language's `Dirichlet boundary in time`.
 other kinds of source: (momentum|plane wave|box|corner wall|exponential|derivative|mixed) (source|sink|operator)(s|); (extended|stretched) source(s|)
   => Ask for a point or wall source, with or without Gaussian smearing.
 low-mode averaging: low mode averaging; lma; deflation
   => Ask for more sources, such as `16 random sources`.
-other quark smearings: jacobi; (rms |smearing |)radius
+other quark smearings: jacobi; fuzz(ed|ing|); (rms |smearing |)radius
   => Give the width w and the steps n of (1 + w^2/(4n) Laplacian)^n, such as `Gaussian smearing of width 2 with 20 steps`.
 other link smearings: hex; nhyp; fat7; over improved; cooling; cooled; hyp2
   => Ask for APE, stout or HYP links, or for the Wilson flow.
 an APE step by the old link's weight: (old|original|central) link (a |the |)weight; weight of the (old|original|central) link; link smear fact
   => In d directions, a weight f on the old link is `alpha` = 2 (d - 1) / (f + 2 (d - 1)).
-fermion flow: (fermion|fermionic|quark|adjoint) (gradient |)flow; flowed (fermion|quark)(s|); flow(ing|) the (fermion|quark)(s|)
-  => Only the gauge field can flow, as in `Wilson flow to t = 1`.
 other flows: zeuthen( flow|); iwasaki( flow|); dbw2
   => Ask for the Wilson or the Symanzik flow.
 renormalised and improved currents: renormalis(ed|ation|e); ms bar; improved (axial |vector |)current(s|)
   => Ask for the bare matrix element; the conserved current needs no renormalisation.
-a clause for anisotropic lattices: anisotrop(y|ic)
-  => Leave out the word, and give `anisotropy` in the ensemble's file.
+stochastic distillation: stochastic laph; slaph
+  => The request language has the exact method, as in `two-point of pion; distillation with 16 vectors at t = 0`.
 other quark actions: staggered; hisq; asqtad; (mobius |moebius |)domain wall; mobius; dwf; overlap( fermion| quark| action| operator| valence|); twisted mass; nrqcd; mixed action; fermilab; rhq
   => We have Wilson and clover quarks.
 QED, background fields and chemical potentials: qed; (background|external|magnetic|electric) field(s|); chemical potential; isospin breaking; polarisabilit(y|ies)

@@ -9,10 +9,6 @@ the Feynman-Hellmann method: feynman hellman(n|); fh; summed (current |)insertio
   => Feynman-Hellmann of proton; current ubar gz g5 u - dbar gz g5 d; projector P+ i g5 gz
 twisted boundary conditions: (partially |)twisted( boundary| boundaries| boundary condition| boundary conditions| bc| bcs|); twist(ing| angle| angles|)
   => two-point of pion; twist (0,0,0.5) on u
-a Dirichlet boundary: dirichlet( boundary| boundaries| boundary conditions| bc|)
-  => two-point of pion; Dirichlet boundary in time
-static quarks: hqet; static quark(s|)
-  => two-point of B-; static b quark
 the vertices of RI/MOM: ri('|)(/| |)(s|)mom; npr; vertex function(s|); amputated; z(a|s|p); rome southampton
   => vertex of ubar gz g5 d; four-momentum (1,1,1,1.5)
 propagators in momentum space: momentum (space |)(quark |)propagator; propagator in momentum space
@@ -29,3 +25,11 @@ four-quark currents: bag parameter; (four|4) (quark|fermion) (current|insertion)
   => three-point from sbar g5 d to dbar g5 s; current (sbar gt g5 d)(sbar gt g5 d); t_seq 8; wall source; wall sink
 walls with momentum: momentum wall; wall momentum source
   => two-point of pion; wall source with quark momentum (0,0,1) and antiquark momentum (0,0,1)
+distillation: distill(ation|ed); laph; perambulator(s|); (laplacian |)eigenvector(s|)
+  => two-point of pion; distillation with 16 vectors at t = 0
+the quark flow: (fermion|fermionic|quark|adjoint) (gradient |)flow; flowed (fermion|quark)(s|); flow(ing|) the (fermion|quark)(s|)
+  => three-point of proton; current ubar gt Dt u; t_seq 8; quark flow times 0, 0.2, 0.4 in steps of 0.02
+Dirichlet boundaries: dirichlet( boundary| boundaries| boundary conditions| bc|)
+  => two-point of pion; source at (0,0,0,4); Dirichlet boundary in time
+static quarks: hqet; static (b |bottom |heavy |)quark(s|); static (light|limit); eichten hill
+  => two-point of B-; static b quark; static links 1 HYP step, alpha 1, 1, 0.5

@@ -10,7 +10,7 @@ _EDGE = Fact("break", ("stop",))
 _PROJECTOR = re.compile(r"P[+-]|1 [+-] gt")
 _STEPS = {"smearing": "steps", "links": "fat_steps", "flow": "flow_steps"}
 _TARGETS = {"smearing": "smear_links", "line": "line_links", "action": "action_links"}
-_CHOICES = {"shape", "smear", "fat", "gauge", "flow_action", "parity", "projector", "momentum", "polarisation"}
+_CHOICES = {"shape", "smear", "fat", "gauge", "flow_action", "parity", "projector", "momentum", "polarisation", "gamma"}
 # A name with no value is harmless if one of these slots gives it elsewhere.
 _GIVEN_BY = {"t_seq": "t_seq", "tau": "t_seq separation", "momentum": "momentum", "transfer": "transfer"}
 _GIVEN_BY |= {"separation": "lengths separation t_seq path", "antiquark": "lengths separation path", "r": "r sizes"}
@@ -70,6 +70,8 @@ def _bind(facts: list[Fact], at: int) -> None:
             fact.slot = "position"
         case "vector" if before.slot in ("end", "momentum") and having(facts[:at], "momentum"):
             fact.slot = "momentum"  # `momentum (0,0,1) at the source and (0,0,0) at the sink`
+        case "vector" if touching.slot == "hadron" and having(facts[:at], "momentum") and fact.lead == ("at",):
+            fact.slot = "vector" if having(facts, "position") else "momentum"  # `pion at rest, kaon at (0,0,1)`
         case "gamma" if before.slot == "projected" or all(map(_PROJECTOR.search, fact.values)):
             fact.slot = "gamma" if after.slot == "current" else "projector"
         case "position" | "kappa" if before.slot == {"position": "currents", "kappa": "smear"}[fact.slot]:
@@ -129,7 +131,8 @@ def _with_link_smearings(facts: list[Fact]) -> list[Fact]:
         if fact.family == "links":
             kinds = stated(groups[-1], "fat") - {"unsaid"} if groups else {"no"}
             another = fact.slot == "fat" and kinds and fact.value != "unsaid" and (apart or fact.value not in kinds)
-            groups += [[]] * bool(not groups or another or (apart and kinds and fact.slot == "fat_steps"))
+            ended = apart and (kinds == {"no"} or (kinds and fact.slot == "fat_steps"))
+            groups += [[]] * bool(not groups or another or ended)
             groups[-1].append(fact)
         apart = fact.family != "links" and (apart or fact.slot != "break")
     folded: dict[Fact, Fact] = {}

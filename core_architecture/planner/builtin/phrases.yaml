@@ -13,6 +13,7 @@ parts:
   MOMENTUM: (momentum+ (p|n)?|p)
   TRANSFER: (transfer q?|momentum? q)
   SMEAR: (gaussian smear?|smear gaussian?)
+  BOTH_ENDS: (smeared_smeared|smeared_point|point_smeared|point_point|wall_point|wall_wall)
   OPS: OP (AND OP(?! END|current|projector))*
 
 phrases:
@@ -26,6 +27,8 @@ phrases:
   (all|both) (?=HADRON{}|sink{}|flow{}|source{}|wall{}): several=yes
   (all|both) (?=projector{}|plane{}|operator{}|interpolator{}|current{})|all_times{from}|(?<=source|wall) all_times{on,at}: "!List each one that you want."
   both? ends|sink and source: end=both
+  create source{at,by,on}: end=source
+  annihilate sink{at,by,on}: end=sink
   (?<=source) AND? no sink|no sink(?! smear)|no sink SMEAR: smear=no@sink
   no source SMEAR: smear=no@source
   no (?=HADRON|loop|plaquette|polyakov|flow|wilson_flow|potential|two_point|three_point): remove=yes
@@ -37,7 +40,7 @@ phrases:
   a4_p AND? p_p|p_p AND? a4_p: kind=two_point gamma=gt~g5@sink gamma=g5@sink gamma=g5@source
   w (?=r|t NUM): kind=wilson_loop
   two_point matrix_element{for}: ratio=yes
-  flow wilson_quarks: flow_action=wilson kind=flow
+  flow (links|configs)? wilson_quarks: flow_action=wilson kind=flow
   HADRON: hadron:text
   HADRON HADRON{}: hadron:together word=together
   (?<=and HADRON) local{,at,on}: "!It may be one operator or two correlators. Write `K+ K+ at one point`, or leave it out."
@@ -62,6 +65,7 @@ phrases:
   current gamma? SPIN|gamma? SPIN current(?! OP): gamma:values current=yes
   (?<=current|vector|axial|scalar|tensor|SPIN) (all|both) quark: flavour=each
   (?<=conserved) current? comma? (no|instead_of) local: ""
+  both? (local and conserved|conserved and local): lattice_current=local lattice_current=conserved
   electric AND magnetic: sachs=electric sachs=magnetic
   FLAVOUR arrow FLAVOUR|(?<=current|OP|SPIN) (quark|antiquark)(?! line|shifted|boost|and|separation|quark|antiquark): flavour:flavour
   (?<=vector|axial|current|OP) (temporal|t direction|t{along})(?! component|STRUCTURE|current|NUM): component=t
@@ -73,8 +77,8 @@ phrases:
   positive parity|parity positive: parity=positive
   negative parity|parity negative: parity=negative
   both parity|both? positive parity? and negative parity: parity=positive parity=negative
-  polarised|(polarised|polarisation|spin) projector? (positive|negative)? (DIR|xyz) direction?|DIR (polarised|polarisation): polarisation:polarisation
-  (spin_up|spin_down|spin_up and spin_down) ((projector|polarisation|polarised)? (positive|negative)? DIR direction?)?: polarisation:polarisation
+  polarised|(polarised|polarisation|spin) projector? direction? (positive|negative)? (DIR|xyz) direction?|DIR (polarised|polarisation): polarisation:polarisation
+  (spin_up|spin_down|spin_up and spin_down) ((projector|polarisation|polarised)? direction? (positive|negative)? DIR direction?)?: polarisation:polarisation
   average all? (NUM? spatial? polarisation|spin|xyz|NUM? spatial (component|direction)) xyz?|average all? xyz (polarisation|component|direction): average=polarisations
   (polarisation|xyz|spatial component) average|average SPIN xyz: average=polarisations
   average all? (SPIN|DIR) (component|polarisation|direction)?: average=polarisations averaged:three_axes
@@ -84,6 +88,7 @@ phrases:
   single? point: shape=point
   single wall: shape=wall
   single (?=source|gaussian|smear|random): count=1
+  BOTH_ENDS AND BOTH_ENDS|(point|wall) source and SMEAR source|SMEAR source and (point|wall) source: "!Give each pair of a source and a sink its own sentence."
   point_to_all propagator: shape=point@source
   (?<!source|sink|ends) both? (point|local|unsmeared) and SMEAR (?=END): smear=no smear=yes
   (?<!source|sink|ends) both? SMEAR and (point|local|unsmeared) (?=END)|with_and_without SMEAR: smear=yes smear=no
@@ -117,7 +122,7 @@ phrases:
   (NUM|single) smear? steps(?! NUM|DIR{in,along})|NUM smear? steps(?= NUM): steps:first
   NUM gaussian smear? steps: steps:first smear=yes
   boost smear? k? VEC3|k VEC3: boost:values
-  (boost k?|k) NUM momentum? DIR direction?: boost:vectors
+  (boost k?|k) NUM momentum? DIR direction?|boost? k_z NUM: boost:vectors
   (FLAVOUR|quark|antiquark|antiflavour) boost k? VEC3: field_boost:by_flavour
   boost SMEAR: smear=yes momentum_smearing=yes
   (momentum_smearing|boost SMEAR) boost? k? VEC3: smear=yes boost:values
@@ -132,6 +137,7 @@ phrases:
   unsmeared links|no (links smear|smear links|FAT smear? links?)|links (unsmeared|no smear|smear none): fat=no
 
   # Momenta
+  (?<!projector) (p_squared{to}|q_squared{to}) NUM: "!Write `p^2 <= 2` for all up to it, or `with p^2 = 2` for those alone."
   all? COUNT? (MOMENTUM|n) VEC3|VEC3 (momentum(?! VEC3)|(?=and all? equivalent))|MOMENTUM NUM(?! DIR)|projector (sink|correlator|two_point)? VEC3{on,onto,to}: momentum:vectors
   MOMENTUM upto? NUM (positive|negative)? DIR direction?|MOMENTUM DIR direction? p? upto? NUM momentum?|MOMENTUM? (p_x|p_y|p_z) upto? NUM: momentum:vectors
   (NUM momentum|single momentum|least_momentum) (positive|negative)? DIR direction?: momentum:vectors
@@ -141,7 +147,7 @@ phrases:
   all END? momentum rest|rest all(?! DIR|NUM|t): momentum:rest@both
   momentum? p_sink (VEC3|NUM): momentum:vectors@sink
   momentum? p_source (VEC3|NUM): momentum:vectors@source
-  COUNT? TRANSFER VEC3|TRANSFER NUM (DIR direction?)?|TRANSFER? q_z upto? NUM|MOMENTUM VEC3 current{at,through,into,via,by,on,to}: transfer:vectors
+  COUNT? TRANSFER VEC3|TRANSFER NUM (DIR direction?)?|TRANSFER? (q_x|q_y|q_z) upto? NUM|TRANSFER DIR{along,in} direction? upto? NUM|MOMENTUM VEC3 current{at,through,into,via,by,on,to}: transfer:vectors
   all? nonzero? (TRANSFER|momentum)? q_squared (upto|below)? NUM|all? TRANSFER upto q_squared NUM: transfer:shell
   average all? momentum(?! VEC3|p_squared)|average (?=all? momentum (VEC3|p_squared)): average=momentum
   and all? equivalent: orbit=rotations
@@ -198,6 +204,9 @@ phrases:
   # The ensemble and the solver
   ensemble? NAME ensemble?: ensemble:text
   configs CONFIGS: configs:text
+  NUM{first} configs: first_configs:values
+  first_config: first_configs=1
+  last_config: first_configs=last
   (NUM|single) configs: "!Name them, as in `configurations 100:500:50`."
   ensemble? DIMS ensemble?|SIZE ensemble|ensemble size? SIZE: dims:values
   (FLAVOUR? quark_mass|FLAVOUR mass quark_mass?|mass (FLAVOUR|quark_mass)|(FLAVOUR? mass|quark_mass)? flavour_mass) NUM|quark_mass NUM FLAVOUR: mass:flavoured
@@ -205,6 +214,7 @@ phrases:
   FLAVOUR? csw csw? NUM: csw:flavoured
   FLAVOUR? (solver propagator? tolerance|propagator tolerance) (upto|below)? NUM|solver NUM{to}: tolerance:flavoured
   tolerance (upto|below)? NUM|NUM tolerance: precision:flavoured
+  anisotropic: "!The ensemble's file states it, as in `anisotropy: {xi_0: 4.3, nu: 1.265, csw_spatial: 1.589, csw_temporal: 0.903}`. Choose it with --ensemble."
   beta NUM: beta:values
 
   # Values with no name, which the word before them may yet own

@@ -119,7 +119,7 @@ def vectors(tokens: list[Token]) -> Values:
     """Three-vectors: `(0,0,1)`, `0`, `0 0 1`, `p_z = 1, 2` or `2 along z`."""
     if _has(tokens, "VEC3"):
         return counted(tokens)
-    ways = signed(tokens) or [f"+{t.symbol[-1]}" for t in tokens if t.symbol in ("p_x", "p_y", "p_z", "q_z")]
+    ways = signed(tokens) or [f"+{t.symbol[-1]}" for t in tokens if t.symbol.endswith(("_x", "_y", "_z"))]
     numbers = values(tokens) or [1]
     if ways:
         numbers = list(range(min(int(numbers[0]), 64) + 1)) if _has(tokens, "upto") else numbers

@@ -3,7 +3,9 @@
 A remark is set aside only if it can state nothing of a measurement, and the plan's notes quote it.
 """
 
+import difflib
 import re
+from dataclasses import replace
 from functools import cache
 
 from core_architecture.errors import Refusal
@@ -16,6 +18,8 @@ _CLAUSE = re.compile(r"(?:[^,;!?.()]|\.(?=[\w/.])|(?<=\.)\.)+")
 _SOFT = {"and", "or", "all", "both", "also", "mass", "analysis", "correlator", "later", "ensemble", "meson", "baryon"}
 _STUDIED = {"quark", "quark_mass", "kappa", "solver", "configs", "action", "s", "c", "b_quark", "light", "t", "t0"}
 _OF_JOBS = {"and", "or", "all", "also", "no", "single", "correlator", "later", "configs", "same", "upto", "below"}
+_BESIDE_UNKNOWN = {"analysis", "later", "ensemble"}
+_TALKED_OF = {"propagator", "source", "single", "volume", "quark"}
 _MEASUREMENTS = {"two_point", "three_point", "decay_constant", "dispersion", "potential", "form_factor", "charge"}
 _SAVING = (
     'For propagators, write the request language, as in `two-point of pion; save propagators to "DIR"`. '
@@ -58,7 +62,7 @@ def _is_about_jobs(words: str, whole: bool) -> bool:
     """An unknown word may stand only in a whole clause that orders nothing."""
     rest, count = _pattern("machine").subn(" ", words)
     orders = _pattern("order").search(words) or _pattern("storing").match(words.strip())
-    harmless = _OF_JOBS | ({"UNKNOWN"} if whole and not orders else set())
+    harmless = _OF_JOBS | {"chat"} | ({"UNKNOWN"} if whole and not orders else set())
     return count > 0 and all(token.symbol in harmless for token in lex(_pattern("scheduling").sub(" ", rest)))
 
 
@@ -73,13 +77,46 @@ def without_reasons(tokens: list[Token], text: str) -> tuple[list[Token], list[s
             if inside and not _pattern("order").search(text[opening.end() : end]) and _is_idle(kind, inside, outside):
                 tokens = outside
                 notes.append(f"Remark: `{text[start:end].strip()}` is read as a reason, and changes nothing.")
-    return tokens, notes
+    for clause in _pattern("clause").finditer(text):
+        inside = [token for token in tokens if clause.start() <= token.start < clause.end()]
+        outside = [token for token in tokens if not clause.start() <= token.start < clause.end()]
+        if _is_aside(clause[0].strip(), inside, outside, text[: clause.start()].rstrip()[-1:]):
+            tokens = outside
+            notes.append(f"Remark: `{clause[0].strip()}` is read as an aside, and changes nothing.")
+    return [replace(token, symbol="UNKNOWN") if token.symbol == "chat" else token for token in tokens], notes
+
+
+def _is_aside(words: str, inside: list[Token], outside: list[Token], mark: str) -> bool:
+    """A clause of small talk, with no value. The less we know of its words, the less physics it may name."""
+    strange = [token.text for token in inside if token.symbol == "UNKNOWN"]
+    said = [token for token in inside if token.symbol not in ("UNKNOWN", "chat", "and", "or", "close")]
+    said = [token for token in said if not _pattern("goal").fullmatch(token.text)]
+    symbols = {token.symbol for token in said if token.symbol != "all" or token.lead}
+    ordered, told = _pattern("wish").search(words), _pattern("story").match(words)
+    if _pattern("weighty").search(words) or not all(re.fullmatch(r"[A-Za-z']{3,}", word) for word in strange):
+        return False
+    if "no" in symbols:
+        denials = all(_pattern("denial").fullmatch(token.text) for token in said if token.symbol == "no")
+        plain = denials and mark not in ("?", ":", "(") and len(words.split()) > 3 and not ordered
+        return plain and bool(told or not strange) and symbols <= {"no", "analysis", "later"}
+    if strange:
+        return bool(told) and not ordered and symbols <= _BESIDE_UNKNOWN and not any(map(_is_misspelt, strange))
+    if not any(token.symbol == "chat" for token in inside):
+        return False
+    if ordered or not told:
+        return symbols <= _BESIDE_UNKNOWN | {"solver", "propagator"}
+    return _is_idle("reason", [token for token in said if token.symbol not in _TALKED_OF], outside)
+
+
+def _is_misspelt(word: str) -> bool:
+    known = [key for key, symbol in lexicon.symbols().items() if symbol not in ("filler", "chat") and key[0] == word[0]]
+    return bool(difflib.get_close_matches(word, known, n=1, cutoff=0.85))
 
 
 def _is_idle(kind: str, inside: list[Token], outside: list[Token]) -> bool:
     """It may name what the rest names, and hold no value."""
     named = {token.symbol for token in outside}
-    free = _SOFT | _STUDIED | (named & _MEASUREMENTS)
+    free = _SOFT | _STUDIED | {"chat"} | (named & _MEASUREMENTS)
     free -= {"t0"} if named & {"flow", "wilson_flow", "symanzik"} or "HADRON" not in named else set()
     if kind == "elsewhere" and named & {"HADRON", "OP"}:
         free |= {"HADRON", "two_point"}

@@ -30,3 +30,29 @@ handed: |-
 saved: '\b(?:sav|stor|writ|dump|export)\w* (?:out )?(?:it|them)\b'
 changed: '\b(?:fix(?:ing)?|flow)\b'
 unwanted: '\W*(?:but |and )?(?:no need to|don''t|do not) (?:save|store|keep|write)\b[\w ]*'
+# An aside is a clause with no value. It may hold an unknown word only if it opens as a story does, and has no wish and no weighty word.
+clause: |-
+  (?:\bso\b|\bbecause\b|\bsince\b|\b(?:al)?though\b|\bwhich\b|\b(?:and|but|as) (?=(?:i|we|my|our|it|they|he|she|there)\b)|[^\s,;!?.():-])
+  (?:(?! (?:so|because|since|(?:al)?though|which|-|(?:and|but|as) (?:i|we|my|our|it|they|he|she|there))(?!\w))(?:[^,;!?.():]|\.(?=\w)))*
+story: |-
+  (?:(?:so|and|but|as|because|since|(?:al)?though|that|sorry|apparently|unfortunately|also|now|then) )*
+  (?:(?:i|we)(?:'m|'re|'ve| am| are| was| were| have| had| just| already| still| can't| cannot| couldn't| haven't| don't| didn't| \w+ed| lost| forgot| broke| think| hope| doubt| suspect| know| promise| can tell| can see)\b
+  |(?:i|we)(?:'ll| will| can) (?:[\w']+ )*(?:myself|ourselves|later|afterwards|tomorrow|offline)\b
+  |(?:[\w']+ ){0,3}(?:students?|advis[eo]r|supervisor|boss|colleagues?|collaborators?|collaboration|postdoc|referees?|reviewers?|editor|committee|admins?|friend|group|professor|coauthors?
+  |deadline|paper|thesis|draft|talk|poster|proposal|meeting|conference|school|course|class|laptop|cluster|machine|queue|allocation|jobs?|notes|he|she|someone|somebody|nobody|everyone|yesterday)\b
+  |(?:last|previous|earlier) \w+|(?:this|it|that)(?:'s| is) (?:just |only |all |mainly |mostly )?(?:for|part of|my|our|due|an? [\w -]*(?:test|check|exercise|rerun|demo))\b
+  |(?:[\w'-]+ ){1,7}(?:was|were|looked|seemed|died|crashed|failed|ran out|timed out)\b|(?:the |my |our )?(?:results|numbers|plots?) (?:go|are|will go) (?:into|in|to|for|due)\b)
+wish: |-
+  \b(?:us(?:e|es|ing)|appl(?:y|ying)|(?<!no )need\w*|(?:want|like|prefer|ask|request|suggest|recommend|insist|expect)\w*\b(?! to (?:rule|know|see if|see whether|learn))
+  |should|must|requir\w+|please|interested|curious|after|looking for|make|set|switch|(?:say|tell|told|said)\w* (?:me |us )?to)\b|'d\b
+denial: "no|not|no need(?: to| for)?|never|nothing|don't|do not|doesn't|does not|isn't|aren't|won't"
+weighty: |-
+  ^(?:and |but )?(?:if|when|where|with|at|in|on|from|via)\b|^\S+$|\b(?:as|like) (?:\w+ ){0,2}(?:last|previous|earlier|prior|before)\b|\bus(?:e|ing)\b
+  |\b(?:unless|except|without|instead|rather|otherwise|opposite|other|twice|half|halv|doubl|tripl|quarter|heavier|lighter|wider|narrower|larger|smaller|bigger|longer|shorter|higher|lower
+  |fewer|tighter|looser|finer|coarser|backward|revers|flip|mirror|subtract|multipl|divid|rescal|squar|logarithm|negat|conjugat|transpos|reweight|sparse|blur|bin(?:s|ned|ning)\b|truncat|weight
+  |effects? of|try|trying out|testing (?!the (?:new )?(?:cluster|machine|install|build|code|pipeline))|stud(?:y|ying) (?:of )?\w+(?:ing|ion)\b|(?:bother|worry|care|wrong|mistaken?)\w* (?:with |about )?(?:it|that|them)\b
+  |(?:not|n't|no need (?:to|for)) (?:\w+ )?(?:it|that|them|those|this)$)
+# An unknown word is a name if it does what only people do. Here letter case counts, and blanks don't.
+person: |-
+  [A-Z][a-z]+(?<!ing)(?:\s[A-Z][a-z]+)?(?:\s(?:wants|asked|asks|says|said|told|thinks|suggested|requested|would\slike|is\s(?:asking|waiting|fitting|writing|away)
+  |will\s(?:fit|analy[sz]e|plot|check|look)|needs\s(?:it|this|these|them))|'s\s(?:script|thesis|code|paper|talk|notes|numbers|results|request))\b

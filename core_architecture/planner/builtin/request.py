@@ -43,8 +43,10 @@ class Reading:
         said, notes = read_facts(words)
         said = bind_values(said)
         self.notes += notes + settle_homonyms(said, words)
-        self.shared |= settings.shared_clauses(said)
         self.preset = [self.preset, *stated(said, "ensemble")][-1]
+        for fact in having(said, "first_configs"):
+            settings.name_configs(fact, self.ensemble_of(self.preset) if self.ensemble_of else None)
+        self.shared |= settings.shared_clauses(said)
         for fact in having(said, *_STATEMENTS):
             if fact.values != ("no",):
                 settings.check_statement(fact, self.ensemble_of(self.preset) if self.ensemble_of else None)

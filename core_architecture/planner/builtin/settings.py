@@ -22,6 +22,16 @@ def shared_clauses(facts: list[Fact]) -> dict[str, str]:
     return {key: clause for key, (clause, _) in found.items()}
 
 
+def name_configs(fact: Fact, ensemble: Ensemble | None) -> None:
+    """`the first two configurations` are those that the ensemble lists first."""
+    names = ensemble.configs if ensemble else []
+    names, count = (names[-1:], 1) if fact.value == "last" else (names, fact.value)
+    if count not in range(1, len(names) + 1):
+        cause = f"Can't honour `{fact.words}`: the ensemble lists {len(names)}."
+        raise Refusal(cause, "Name them, as in `configurations 100:500:50`.")
+    fact.slot, fact.values = "configs", (", ".join(names[: int(count)]),)
+
+
 def check_statement(fact: Fact, ensemble: Ensemble | None) -> None:
     mend = "The ensemble decides this: choose another --ensemble, or change it with --set ensemble.KEY=VALUE."
     if ensemble is None:

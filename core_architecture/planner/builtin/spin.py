@@ -41,10 +41,11 @@ def _polarisations(topic: Topic, currents: list[str]) -> list[Polarisation]:
     found = []
     for value in topic.gathered("polarisation"):
         how, way = UNPOLARISED if value == "none" else value
-        if way is None and len(felt) != 1 and (how == "difference" or len(topic.peek("polarisation")) > 1):
+        open_way = way is None and how != "none" and len(felt) != 1
+        if open_way and (how == "difference" or len(topic.peek("polarisation")) > 1):
             raise Refusal("The polarisation has no direction.", "Write `polarised along z` or `spin up along x`.")
         found.append((how, [*felt, "+z"][0] if way is None else way))
-    return found
+    return list(dict.fromkeys(found))
 
 
 def _of_boson(topic: Topic, operators: list[str]) -> list[str]:

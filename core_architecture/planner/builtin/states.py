@@ -3,6 +3,7 @@
 import itertools
 import re
 from dataclasses import dataclass
+from typing import NoReturn
 
 from core_architecture.errors import Refusal
 from core_architecture.plan import catalogue
@@ -11,8 +12,8 @@ from core_architecture.plan.clauses.correlator import fits
 from core_architecture.plan.clauses.states import State, choose, joins, numbers
 from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.plan.quantities.matrix_elements import bilinear, gammas_of
-from core_architecture.planner.builtin.descriptions import check_structure
-from core_architecture.planner.builtin.facts import ENDS, OTHER, Topic
+from core_architecture.planner.builtin.descriptions import check_structure, couples, structures
+from core_architecture.planner.builtin.facts import ENDS, OTHER, Topic, stated
 
 _BILINEAR = re.compile(r"([udscb])bar (?:(?:g\w|sigma\S+) )*((?:W )?[udscb])\b")
 _SIGNS = {"neutral": ("0", "neutron"), "positive": ("+",), "negative": ("-",), "charged": ("+", "-")}
@@ -126,10 +127,44 @@ def sort_operators(topic: Topic, given: dict[str, list[str]]) -> list[str]:
         may_be_current = two_fields and form != "interpolator" and not topic.has("currents")
         neutral = not numbers(text) and (topic.has("hadron") or len(facts) > 1)
         joining = text not in usual and any(joins(text, a.operator, b.operator) for a, b in pairs)
-        if may_be_current and (not own or joining or (neutral and not topic.has("gamma", "structure"))):
+        if may_be_current and (not own or joining or (neutral and _is_current(topic, text, members[own[0]]))):
             inserted.append(text)
+        elif may_be_current and members[own[0]] and text not in usual and _is_described(topic, text):
+            _refuse_either(text)
         elif (len(own) == 2 and pairs) or not (own or any(text in texts for texts in given.values())):
             raise Refusal(f"Can't tell what `{text}` is for.", "Write `source operator`, `sink operator` or `current`.")
         else:
             given |= {end: [*given[end], text] for end in own}
     return inserted
+
+
+def _is_current(topic: Topic, text: str, members: list[Hadron]) -> bool:
+    """Of a bilinear that has no flavour, and so may be a neutral meson's or a current."""
+    if members and not any(fits(text, h.operator) and couples(text, h.operator) for h in members):
+        return True
+    described = topic.has("structure", "gamma")
+    implied = members and topic.has("named", "conserved") and fits(text, members[0].operator)
+    if (members and _is_described(topic, text)) or (implied and not described):
+        _refuse_either(text)
+    return not described
+
+
+def _is_described(topic: Topic, text: str) -> bool:
+    """Whether what is said of the current is true of this operator."""
+    said, matrices = ({value for fact in topic.peek(slot) for value in fact.values} for slot in ("structure", "gamma"))
+    return bool(said or matrices) and said <= structures([text]) and all(f" {matrix} " in text for matrix in matrices)
+
+
+def _refuse_either(text: str) -> NoReturn:
+    cause = f"`{text}` may be the hadron's operator or the current."
+    raise Refusal(cause, f"Write `interpolator {text}` or `current {text}`.")
+
+
+def check_quantum_numbers(topic: Topic, end: End) -> None:
+    """A hadron that is named must be one that its operators reach."""
+    moving = any(map(any, stated(topic.facts, "momentum", "transfer"))) or topic.has("boosted", "breit")
+    if end.hadron and not any(couples(text, end.hadron.operator, moving) for text in end.operators):
+        cause = f"`{', '.join(end.operators)}` does not have the quantum numbers of the {end.hadron.symbol}."
+        raise Refusal(
+            cause, f"Its usual operator is `{end.hadron.operator}`. For another state, give the operator alone."
+        )

@@ -32,7 +32,7 @@ def lex(text: str) -> list[Token]:
     while (at := at + text.startswith(" ", at)) < len(text):
         end, symbol, value = _longest(text, lower, at, tokens, lead)
         counted = tokens and tokens[-1].symbol == "NUM" and not tokens[-1].definite and tokens[-1].end == at - 1
-        if symbol == "filler" and counted and _PLURAL.match(lower, at) and "=" not in tokens[-1].lead:
+        if symbol in ("filler", "chat") and counted and _PLURAL.match(lower, at) and "=" not in tokens[-1].lead:
             symbol = "UNKNOWN"  # in `4 runs`, the number is not free for another word to take
         if symbol == "glue":
             lead.append(lower[at:end])
@@ -82,6 +82,8 @@ def _longest(text: str, lower: str, at: int, tokens: list[Token], lead: list[str
         return at + 1, "filler" if hyphen else _PUNCTUATION[text[at]], None
     stranger = re.findall(r"[\w^*']+|.", text[at : at + 40])[0]
     named = previous.text.lower() == "ensemble" and re.search(r"\d", stranger)
+    if re.match(lexicon.table("remarks")["person"], text[at:], re.VERBOSE):
+        return at + len(stranger), "filler", None
     return at + len(stranger), "NAME" if named else "UNKNOWN", stranger
 
 
@@ -106,7 +108,11 @@ def refuse_strangers(tokens: list[Token]) -> None:
     unknown = list(dict.fromkeys(token.text for token in tokens if token.symbol == "UNKNOWN"))[:8]
     if unknown and not causes:
         causes.append(f"Can't understand {', '.join(f'`{word}`' for word in unknown)}, and no word is ever ignored.")
-        known = [key for key, symbol in lexicon.symbols().items() if symbol != "filler" and key[0] == unknown[0][0]]
+        known = [
+            key
+            for key, symbol in lexicon.symbols().items()
+            if symbol not in ("filler", "chat") and key[0] == unknown[0][0]
+        ]
         close = difflib.get_close_matches(unknown[0], known, n=1, cutoff=0.8)
         mends += [f"For `{unknown[0]}`, did you mean `{word}`?" for word in close]
         mends.append("Reword it, write it in the request language (docs/requests.md), or use --planner llm.")

@@ -24,7 +24,7 @@ symbols:
   spatial_sum spatial_sum=yes: spatial(ly|) (sum|summed|summation|integrated); (plane|volume|space|slice) summed; (sum|summed|summing|integrate|integrated|integrating) over (all |the |)(three |3 |)(spatial directions|spatial dimensions|spatial coordinates|x,y,z|x,y and z|x,y,and z|space|x vec); (sum|summed|summing) over (all |)x
   single: single
   with_and_without: with and without; without and with; before and after; both with and without
-  unclear: respectively; resp.; in that order; wall (time|clock); (first|next|some|new|particular|specific) (gauge |)(config|configuration|cfg|source|time slice); differently; extended; stretched; (l|u|z) shaped; (both|all|each|every) (of |)(the |its |)charge (state|partner); (the|another) one (with|whose|where)
+  unclear: respectively; resp.; in that order; wall (time|clock); (next|some|new|particular|specific) (gauge |)(config|configuration|cfg|source|time slice); (last|final) (gauge |)(configs|configurations|cfgs); first (gauge |)(configs|configurations|cfgs|source|time slice); differently; extended; stretched; (l|u|z) shaped; (both|all|each|every) (of |)(the |its |)charge (state|partner); (the|another) one (with|whose|where); (last time|previously|earlier|yesterday|last week|before|originally)(,|) (i|we) (used|tried|had|took|chose|set|put); (bare|standard|usual|ordinary|normal|default|regular|conventional|vanilla|traditional) (one |ones |version |case |)(and|or|as well as|versus|vs|vs.|against) (after|with|at|on|from|the|also|boosted|smeared|momentum|gaussian|stout|ape|hyp|wall|flowed|symanzik|conserved|negative|non local); (and|or|versus|vs|vs.) (the |)(bare|standard|usual|ordinary|normal|default|regular|conventional) (one|ones|version); (usual|default|standard|ordinary) (source|position) and (also |)from; (usual|default|standard|ordinary) (operator|interpolator|projector) and (also |)(with|p-)
   # What to measure
   two_point kind=two_point: (two|2) (point|pt|pts|point's)( correlator| correlators| correlation| correlation function| correlation functions| fn| func|); 2pts; 2ptf; c2(pt|)(|[t]); spectrum; spectroscopy; (two|2) (point|pt) corr; twop; c2pt[t]; c(2|2pt)[t,p]; c(2|2pt)[p,t]; c(2|2pt)[z,t]; mass correlator; (two|2) point (green function|greens function); effective (mass|masses|energy|energies); m eff; eff mass; how heavy; (two|2) (point|pt) function
   decay_constant kind=two_point named=decay_constant: decay constant(s|)
@@ -35,8 +35,8 @@ symbols:
   matrix_element kind=three_point ratio=yes: matrix element(s|); ratio(s|); normalis(e|ation); zv; (divided|normalised) (by|with) (the |its |)(two|2) (point|pt)( function| correlator|)
   mass vague=yes: mass; masses; (hyperfine|mass) (splitting|splittings|difference|differences); rest mass; (energy|mass) (shift|shifts|gap|level|levels); binding energy; energy (splitting|difference); threshold; splitting; energy; energies
   analysis analysis=yes: fit(s|ted|ting|); plot(s|ted|); analys(e|is); extract(ed|ing|ion|); estimate; error(s| bars); plateau; bootstrap; jackknife; uncertaint(y|ies); (cosh|exponential|correlated|two state|one state) fit; cosh; extrapolat(e|ion)
-  dispersion kind=two_point named=dispersion: dispersion( relation| relations|); speed of light; e[p]
-  matrix matrix=yes: gevp; generalised eigenvalue( problem|); variational( analysis| basis| method|); (correlator|correlation) matrix; matrix; cross correlators; (all|every) (combination|pair|pairing)(s|); off diagonal elements; off diagonals; cross (term|correlations); full matrix; (each|every) operator with (each|every)( other|); (all|every|each) (source sink|sink source|source/sink|source and sink|possible|operator) (combination|pair|pairing)(s|); (all|every|each) (combination|pair|pairing)(s|) of source and sink( operator| operators|); (each|every) (source|sink) (with|against) (each|every) (source|sink); cross (correlator|correlation|correlate|correlation function); off diagonal( element|)
+  dispersion kind=two_point named=dispersion: dispersion( relation| relations|); speed of light; e[p]; (continuum|relativistic|energy momentum) (dispersion relation|dispersion); energy momentum relation
+  matrix matrix=yes: gevp; generalised eigenvalue( problem|); variational( analysis| basis| method|); (correlator|correlation) matrix; matrix; cross correlators; (all|every) (combination|pair|pairing)(s|); off diagonal elements; off diagonals; cross (term|correlations); full matrix; (each|every) operator with (each|every)( other|); (all|every|each) (source sink|sink source|source/sink|source and sink|possible|operator) (combination|pair|pairing)(s|); (all|every|each) (combination|pair|pairing)(s|) of source and sink( operator| operators|); (each|every) (source|sink) (with|against) (each|every) (source|sink); cross (correlator|correlation|correlate|correlation function); off diagonal( element|); all (four|nine|4|9) (entries|elements)( of the matrix|); all (the |)(entries|elements) of the matrix
   diagonal matrix=no: diagonal( elements|)
   charge kind=three_point named=charge: charge(s|); coupling(s|)
   g_a structure=axial kind=three_point named=charge: ga
@@ -50,7 +50,7 @@ symbols:
   amplitude kind=two_point named=amplitude: (quasi |light cone |)(distribution amplitude|da)(s|); lcda(s|)
   tmd_wave kind=two_point named=amplitude staple=yes: (quasi |)tmd (wf|wave function|wave functions)
   ward kind=three_point named=charge conserved=yes: ward identity; charge conservation; quark number(s|); count(ing|) (the |)(number of |)quarks
-  pcac kind=two_point named=pcac: (pcac|awi)( quark|)( mass| masses| relation|); axial ward identity( quark|)( mass|)
+  pcac kind=two_point named=pcac: (pcac|awi)( quark|)( mass| masses| relation|); axial ward identity( quark|)( mass|); m (pcac|awi); current quark mass
   a4_p kind=two_point gamma=gt~g5@sink gamma=g5@source: a4 p; <a4 p>; ap; a0 p; a4p
   p_p kind=two_point gamma=g5@both: pp; p p; <p p>
   loop kind=wilson_loop: (rectangular |planar |)wilson loop(s|); (rectangular |)loop(s|); rectangle(s|); w[r,t]; r x t; wilson rectangle(s|); wloop(s|); static (quark antiquark|quark|qqbar) (wilson |)loop; rectangular (path|contour); closed (contour|path|rectangle|rectangular path); planar loop; static (colour |color |)(source|charge)s; static (wilson |)loop(s|)
@@ -82,14 +82,14 @@ symbols:
   local local=yes: local; unimproved; ultra local; (at |)(one|a single|the same) (point|site); (at |)the same (lattice |space time |spacetime )(point|site); undisplaced; unshifted; (one|a single|the same|a common) (lattice |space time |spacetime )(point|site); single site; on site; coincident; coinciding; collocated; co located; locally
   origin: origin; lattice origin; origin of the lattice; corner of the lattice; lattice corner; (site|point|position) zero; zero(th|) site
   position: position(s|ed|); location(s|); site(s|); coordinate(s|); points; x0; x src; [x,y,z,t]; cent(red|ered); cent(re|er) (at|on); space time point; lattice (site|sites|point|points|coordinates); x,y,z,t; pos; [x,y,z]; spatial point; t srce; srce
-  source_count: (n|number of) (src|source|sources)
-  random random=yes: random(ly|)( chosen| placed| distributed|); rand; rnd; pseudo random(ly|); uniformly (at |)random
+  source_count: (n|number of) (src|source|sources); number of source (points|positions)
+  random random=yes: random(ly|)( chosen| placed| distributed|); rand; rnd; pseudo random(ly|); uniformly (at |)random; (chosen |placed |picked |)in (a |)random (way|manner|fashion)
   seed: (random |rng |)seed(ed|); rng
   grid: (regular |uniform |)grid
   evenly evenly=yes: (evenly|equally|uniformly) (spaced|spread|distributed); equidistant; at (equal|regular) intervals; spread evenly
   moving moving=yes: (shift|shifted|moved|moving|moves|move|translated|varying|changing|different|redrawn)( randomly|) (with|on|for|per|between) (the |each |every |)(config|configuration|configurations); configuration dependent( shift| offset|); from (one |)(config|configuration) to (the next|config|configuration|another); (new|fresh|independent|redrawn|resampled) (positions |ones |)(on|for|per) (each |every |)(config|configuration)
   source_time: t (src|source); source time( slice| slices|s|); t(i|initial|init); t wall; time (slice |)of (the |)source
-  t_seq: t (seq|sep|sink|snk|f)(s|); ts; (source (to |)sink|sink source|src snk) (time |)(separation|distance|sep)(s|); (sink|sequential|sequential source) time( slice|s|); time separation(s|); (source (to |)sink|src snk) (time|gap|interval); delta t; t(seq|sep)/a; tsrcsnk; dt(seq|sep); temporal separation(s|); sequential (source|sink)(s|) (at|on) (t|time|time slice); t(sink|snk|f|seq) - t(source|src|i|0)
+  t_seq: t (seq|sep|sink|snk|f)(s|); ts; (source (to |)sink|sink source|src snk) (time |)(separation|distance|sep)(s|); (sink|sequential|sequential source) time( slice|s|); time separation(s|); (source (to |)sink|src snk) (time|gap|interval); delta t; t(seq|sep)/a; tsrcsnk; dt(seq|sep); temporal separation(s|); sequential (source|sink)(s|) (at|on) (t|time|time slice); t(sink|snk|f|seq) - t(source|src|i|0); sequential (source|propagator|inversion)(s|) through the sink (at|on) (t|time|time slice)
   separation: separation(s|); separated; separate; distance(s|); gap
   t: t; time(s|); time slice(s|); slice(s|); (time |)window; t/a; time steps
   all_times all_times=yes: (all|every|each) (the |)(euclidean |insertion |current insertion )(time|time slice|t|tau)(s|); (all|every|each) (the |)(time|time slice|t|tau|slice)(s|); (the |)(full|whole|entire) (time|temporal) (extent|range|direction); (all|every|each) (the |)(intermediate|possible|available) (insertion |)(time|time slice|t|tau|slice)(s|); (all|every|each) (the |)(time|temporal|source sink) separation(s|); (time |)slice by (time |)slice; (one|a) (value|number|entry) (per|for each) (time slice|slice|t|time); time resolved; at (insertion |)time tau; tau unrestricted; 0<=tau<=t(seq|sep); (as a function of|versus|vs|vs.|against) (the |)(euclidean |current |operator |)(insertion |)(time|t|tau|time t|time tau); (time|t|tau) dependence; (in |)euclidean time; per (time |)slice
@@ -98,14 +98,14 @@ symbols:
   # Smearing
   smear smear=yes: smear(ed|ing|s|); smooth(ing|); equally smeared; blocking
   gaussian smear=yes: gauss(ian|); wuppertal; quark (field |)smearing; gauge invariant gaussian; shell; gaussian wave function
-  unsmeared smear=no: (un|non )smeared; thin; plain; original; raw; unfattened; smearing free; unmodified; untouched; unaltered; unprocessed
+  unsmeared smear=no: (un|non )smeared; thin; plain; original; raw; unfattened; smearing free; unmodified; untouched; unaltered; unprocessed; un(flowed|smoothed|blocked)
   width: width(s|); wvf param; smearing (width|size); smearing parameter
   w line=yes: w
   steps: step(s|); iteration(s|); iter(s|); hit(s|); sweep(s|); level(s|); (n|number of) (step|iter|iteration|smear|hit|smearing step)(s|); round(s|); pass(es|); application(s|); n(gauss|ape|stout|smr|s); wvf int par; cycle
   boost boosted=yes: (highly |)boost(s|ed|)( vector| momentum|); smearing momentum; boost parameter
   momentum_smearing smear=yes momentum_smearing=yes: momentum smear(ed|ing)
   ape: ape
-  hyp: hyp; hypercubic
+  hyp: hyp; hypercubic; hyp block(ed|ing); hypercubic block(ed|ing)
   stout: stout
   alpha: alpha(s| ape|); staple weight; smearing (weight|coefficient); (ape|staple) (weight|coefficient|parameter)
   unit_links no_links=yes: (unit|trivial|identity) (gauge |)links; (gauge |)link (free|less); wilson line free
@@ -115,7 +115,7 @@ symbols:
   four_d directions=all: 4d; four dimension(s|al); all (four |4 |)directions; (four|4) directions; (all|four|4) (four |4 |)(dimensions|space time directions)
   # Momenta
   momentum: (three |3 |spatial |total |)(momentum|momenta); mom(s|); moving; momentum project(ed|ion); (lattice|hadron|integer) (momentum|momenta); momentum (vector|mode|modes|projections); p vec; wave vector; wave number; (moving |)frame; impulse
-  equivalent orbit=rotations: equivalent (momenta|directions); (cubic(ally|) |rotationally |symmetry )(equivalent|related) (momenta|directions|ones); (its |their |)(cubic |)rotations; equivalents; cubic orbit
+  equivalent orbit=rotations: equivalent (momenta|directions); (cubic(ally|) |rotationally |symmetry )(equivalent|related) (momenta|directions|ones); (its |their |)(cubic |)rotations; equivalents; cubic orbit; (all |)(its|their) (permutations and sign changes|permutations and reflections)
   p_sink: p(f|'|sink|snk|final|out)
   p_source: p(src|source|initial|in=)
   p_squared: (p|n)2; (momentum|momenta) squared; p squared; mom2( max|); !p!2; !n!2; p max2; p2 max; p*p; p.p; (momentum |)shells
@@ -123,7 +123,10 @@ symbols:
   p_x: px; nx
   p_y: py; ny
   p_z: pz; nz; p3
+  q_x: qx
+  q_y: qy
   q_z: qz
+  k_z: kz
   transfer: (momentum |)transfer(s|); (current|insertion|injected|transferred) (momentum|momenta); momentum (insertion|injection)(s|); inject(ed|ing|s|) momentum; (three|3) momentum transfer; momentum (injected|inserted|transferred|flowing|carried)
   q kind=flow observable=Q: q
   rest: rest( frame|); (zero|vanishing|0) (three |spatial |total |)(momentum|momenta|mom); stationary; (zero|vanishing|null) p; motionless; not moving; no net momentum; momentum zero; centre of mass frame; center of mass frame; zero mode; no phase( factor|); null (momentum|momenta); non moving; un boosted; p vector zero; zero (momentum|p) (sector|frame)
@@ -161,7 +164,7 @@ symbols:
   isospin: isospin; i=
   u flavour=u: u; up; (u|up) quark(s|)
   d flavour=d: down; (d|down) quark(s|)
-  s flavour=s: s; strange; (s|strange) quark(s|)
+  s flavour=s: s; strange; (s|strange) quark(s|); strangeonium
   c flavour=c: c; charm; (c|charm) quark(s|); charmed; doubly charmed; (singly|triply) charmed; (doubly|double) charm; charmonium
   b_quark flavour=b: bottom; beauty; (b|bottom|beauty) quark(s|); (singly|doubly|triply) (bottom|beauty|bottomed); double bottom; bottomonium
   light flavour=light: light( quark| quarks|); light light
@@ -172,7 +175,7 @@ symbols:
   flavours flavour=each: (each|every|all|per) (quark |valence |)flavo(u|)r(s|); flavo(u|)r (by flavour|by flavor|separated|decomposition)
   flavour_changing flavour_changing=yes: flavo(u|)r changing; flavo(u|)r changing neutral; heavy to (light|heavy)
   meson body=meson: meson(s|ic|)
-  baryon body=baryon: baryon(s|ic|); hyperon(s|)
+  baryon body=baryon: baryon(s|ic|); hyperon(s|); (baryon |)(octet|decuplet)( baryon|)
   multiquark body=multiquark: tetra quark(s|); (two|di) meson; meson meson; four quark; (meson |)molecule; molecular; z(c|b|cs)(|+); x[3872]; zc[3900]; t(bc|cs|bs); penta quark(s|); meson baryon; baryon meson; five quark; pc(|+); pc[4312]; di baryon(s|); two (nucleon|baryon); six quark; h dibaryon; di nucleon; nucleon nucleon; baryon baryon; nn; hexa quark; nucleus; nuclei; nuclear; (three|four) (nucleon|baryon); system
   charged charge_state=charged: charged; electrically charged
   plus_charged charge_state=positive: positive(ly|) charge(d|)
@@ -228,17 +231,20 @@ symbols:
   # The ensemble and the solver
   ensemble: (clqcd |gauge |)ensemble; preset; lattice(s|)
   configs: (gauge |)(config|configuration|cfg|conf)(s|)( number| numbers|); trajector(y|ies)
+  first_config: first (gauge |)(config|configuration|cfg)
+  last_config: (last|final) (gauge |)(config|configuration|cfg)
   kappa: kappa; hopping parameter; hopping
   quark_mass: (bare |valence |)quark mass(es|); (bare|valence) mass; (a|)m(0|q); m; am=
   flavour_mass: (a|)m(l|light|ud|u|d); (a|)m(s|strange); (a|)m(c|charm); (a|)m(b|bottom)
   flavour_kappa: kappa(l|light|ud|u|d); kappa(s|strange); kappa(c|charm); kappa(b|bottom)
   csw: c sw; clover coefficient
-  tolerance: tolerance; tol; precision; residual; accuracy; stopping criterion; convergence criterion; resid; rsd; rsdcg; (relative|true) residual; stop(s|ping|) (at|when); converge(d|nce|) to; until converged to; stopping (condition|residual)
+  tolerance: tolerance; tol; precision; residual; accuracy; stopping criterion; convergence criterion; resid; rsd; rsdcg; (relative|true) residual; stop(s|ping|) (at|when); converge(d|nce|) to; until converged to; stopping (condition|residual); (residual|tolerance|precision|solver) down to; target (residual|precision); (precision|tolerance|accuracy|residual) (of|for|in) (the |)(solver|inverter|inversion|cg)
   solver: solver; solve(s|d|); invert(er|ed|); inversion(s|); cg; bicgstab
   propagator vague=yes: propagator(s|)
   wilson_quarks clover=no: (unimproved |)wilson (quark|fermion|action|fermion action|quark action)(s|); unimproved wilson
   clover clover=yes: (wilson |)clover( improved|)( wilson|)( quark| quarks| fermion| fermions| action|)
   action action=yes: (fermion |quark |)action; dirac operator
   antiperiodic t_boundary=antiperiodic: anti periodic( temporal| time|)( boundary| boundaries| boundary condition| boundary conditions| bc| bcs|)( in time| time| in t|)
+  anisotropic: anisotrop(y|ic)
   periodic t_boundary=periodic: periodic (in time|time|boundary conditions in time|temporal boundary conditions); periodic (boundary conditions|boundary|bc|bcs)
   beta: beta
