@@ -14,6 +14,8 @@ from core_architecture.plan.plane_waves import FourMomentum, PlaneWaves
 from core_architecture.plan.shape import Site
 from core_architecture.plan.twists import twist_of
 
+MANY_MOMENTA = 32
+
 
 def lower(m: MomentumPropagator, ensemble: Ensemble) -> list[Output]:
     return [Project(m.name, from_wave(Propagation(m, ensemble), m.quark(m.flavour), "incoming"))]
@@ -34,6 +36,11 @@ def cautions(m: PlaneWaves, ensemble: Ensemble) -> Iterator[str]:
         yield (
             f"The boundary in time is {ensemble.t_boundary}, so only a {fitting} nt is a quark's momentum. "
             f"Used as written, though not of that sort: {spelt(misfits)}."
+        )
+    if len(m.solved_momenta) > MANY_MOMENTA:
+        yield (
+            f"Its {len(m.solved_momenta):,} momenta are saved only once all are done, and the test job runs them all. "
+            "Give both jobs the time for that."
         )
     if any(2 * abs(n) > side for p in m.solved_momenta for n, side in zip(p, ensemble.dims, strict=True)):
         yield "A momentum lies past L/2, where it is the same as one smaller by L."

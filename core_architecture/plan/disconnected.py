@@ -95,7 +95,8 @@ def _links(m: Correlator, operators: list[str]) -> Any:
 
 def _loop(m: Correlator, currents: list[str], transfers: list[Any]) -> dict[str, Any]:
     assert m.disconnected
-    keys = {"currents": currents, "transfers": transfers, "noise": m.disconnected, "gauge_fixing": m.gauge_fixing}
+    fixing = m.gauge_fixing if m.line and m.line.unit else None  # any other loop is the same in every gauge
+    keys = {"currents": currents, "transfers": transfers, "noise": m.disconnected, "gauge_fixing": fixing}
     mean = {"probe": "mean"} if m.disconnected.probes else {}
     return {"kind": "quark_loop", "name": f"{m.name[:50]}_loops", "reduce": mean, **keys}
 

@@ -87,7 +87,7 @@ class Job:
             sys.exit(1)
 
     def needs(self, *measurements: Measurement) -> bool:
-        """Whether any of them is unfinished: at the present sample, or outside `sources` and `hits` at any."""
+        """Whether any of them is unfinished: at the present sample, or outside `sources` at any."""
         if self.due is not None:
             return any(m in self.due for m in measurements)
         return any(m.pending if self._sample is None else self._sample in m.pending for m in measurements)
@@ -99,15 +99,11 @@ class Job:
         """
         return (list(sample.site) for sample in self._samples(measurements))
 
-    def hits(self, *measurements: Measurement) -> Iterator[int]:
-        """The same for measurements that have noise but no position."""
-        return (sample.hit for sample in self._samples(measurements))
-
     def noise(self, order: int, seed: int, hit: int | None = None) -> Noise:
         """That of the present configuration and, unless one is named, the present hit."""
         if hit is not None:
             return Noise.of(order, seed, self._cfg, hit)
-        assert self._sample, "noise belongs inside `job.sources` or `job.hits`"
+        assert self._sample, "noise belongs inside `job.sources`"
         return Noise.of(order, seed, self._cfg, self._sample.hit)
 
     def source_momenta(self, *measurements: Measurement) -> Iterator[list[int]]:

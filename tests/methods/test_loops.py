@@ -7,6 +7,7 @@ import pytest
 
 import lqcd_master
 from core_architecture import physics
+from core_architecture.errors import Refusal
 from core_architecture.plan.request import read_request
 from core_architecture.runtime.dilution import hadamard
 from tests.codegen.bundles import on_engine, stored, tiny_ensemble
@@ -49,6 +50,13 @@ def test_an_undiluted_hit_costs_one_column_and_hits_cost_no_memory():
 def test_loops_with_one_noise_share_their_solves():
     both = "all: diluted in spin, colour\nquark loop of ubar u; 4 hits\nb: quark loop of dbar gt W d; line +z; 2 hits"
     assert cost(both).solves == {"light": 4}
+
+
+def test_no_loop_stands_in_a_gauge_that_the_job_fixes():
+    with pytest.raises(Refusal, match="colour rotations"):
+        cost("quark loop of ubar u; Coulomb gauge")
+    plan = read_request("three-point of pion; current sbar s; t_seq 4; Coulomb gauge; with disconnected diagrams")
+    assert {m.kind for m in plan.measurements if not m.gauge_fixing} == {"quark_loop"}
 
 
 def test_the_mean_over_hits_tends_to_the_exact_trace(tmp_path):

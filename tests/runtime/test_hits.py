@@ -32,7 +32,7 @@ loop = job["loop"]
 
 def measure(gauge):
     x, y, z, _ = latt_info.coordinate()
-    for hit in job.hits(loop):
+    for _ in job.sources(loop):
         eta = volume_noise(latt_info, job.noise(loop.noise_order, loop.noise_seed)).data.get()
         weights = (x + 5 * y + 25 * z)[..., None, None] + np.arange(12).reshape(4, 3) / 7
         loop.add(sum_over_ranks(latt_info, (weights * eta).sum(axis=(0, 2, 3, 4, 5, 6)), 0))

@@ -118,10 +118,16 @@ class QuarkLoop(Valence):
         super().check(ensemble)
         check_times("The time slice", self.slices or [], ensemble.dims)
         self.noise.check(ensemble.dims)
+        if self.gauge_fixing:
+            raise Refusal(
+                "A loop can't be checked in a gauge that the job fixes: each hit would depend on the colour "
+                "rotations that the fixing leaves free.",
+                "Write `no gauge fixing`; its mean is the same. For `no links`, take an ensemble with `gauge_fixed`.",
+            )
         if self.flow:
             self.flow.check(ensemble)
         if self.line:
-            self.line.check(self.gauge_fixing.gauge if self.gauge_fixing else ensemble.gauge_fixed)
+            self.line.check(ensemble.gauge_fixed)
 
     @model_validator(mode="after")
     def _check_currents(self) -> QuarkLoop:
