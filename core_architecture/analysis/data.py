@@ -60,6 +60,8 @@ class Data:
         (one,) = channels(self, "source", "hit", names[-1])
         m = self._measurement
         choices = (part,) if part else parts(cast(Correlator, m), members(one)) if m and m.operators else ("re",)
+        if not part and "sink_spin" in self._chosen:
+            choices = ("re", "im")
         if choices not in (("re",), ("im",)):
             raise Refusal("The symmetries single out no part of this correlator.", 'Pass part="re" or part="im".')
         labels = self.axes[names[-1]]

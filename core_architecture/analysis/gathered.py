@@ -22,6 +22,13 @@ class Group(NamedTuple):
     codes: list[bytes]
 
 
+class Vacuum(NamedTuple):
+    """The vacuum values on one configuration, and the slices of its sources."""
+
+    values: Array
+    sources: list[int]
+
+
 @dataclass
 class Gathered:
     measurement: Measurement
@@ -36,6 +43,7 @@ class Gathered:
     untrusted: set[int] = field(default_factory=set)
     residual: float = 0.0
     codes: set[bytes] = field(default_factory=set)
+    vacuum: dict[str, Vacuum] = field(default_factory=dict)
 
     def add(self, config: str, group: Group, whole: bool) -> None:
         self.values[config] = group.corr
@@ -88,6 +96,10 @@ def read_counts(group: Any) -> tuple[int, int]:
     """Of its sources and its hits, for a measurement with noise or loose solves."""
     sources, hits, _ = _attribute(group, b"samples", _REAL).max(axis=0).astype(int) + 1
     return int(sources), int(hits)
+
+
+def read_vacuum(group: Any) -> Vacuum:
+    return Vacuum(h5py.Group(group)["vacuum"][()], [site[3] for site in read_sites(group)])
 
 
 def read_t_seq(group: Any) -> list[int]:

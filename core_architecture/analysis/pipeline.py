@@ -82,7 +82,8 @@ def _of_run(run: RunFolder) -> Analysis:
     results = Results(run, averaged=True)
     ensemble, findings = results.ensemble.with_quarks(results.plan.quarks), []
     trusted = {name: _trusted(data, results.gathered[name]) for name, data in results.data().items()}
-    study = Study(ensemble, [(results.gathered[name].measurement, data) for name, data in trusted.items()])
+    measured = [(results.gathered[name].measurement, data) for name, data in trusted.items()]
+    study = Study(ensemble, measured, {name: one.vacuum for name, one in results.gathered.items()})
     for name, data in trusted.items():
         gathered = results.gathered[name]
         finding = _begin(name, gathered.measurement.kind, data)

@@ -19,8 +19,10 @@ from core_architecture.analysis.gathered import (
     read_group,
     read_sites,
     read_t_seq,
+    read_vacuum,
     spread,
 )
+from core_architecture.analysis.kinds import analysis_of
 from core_architecture.analysis.statistics import Array
 from core_architecture.errors import Refusal
 from core_architecture.plan.measurement import Measurement
@@ -131,6 +133,8 @@ class Results:
             corr = spread(corr, 0, read_sites(group), positions_on(entry, config, self.ensemble.dims))
         elif is_sum and not has_all_sources:
             corr = corr * np.nan
+        if "vacuum_axes" in entry:
+            one.vacuum[config] = read_vacuum(group)
         has_all_t_seq = not t_seq or len(t_seq) == len(one.axes["t_seq"])
         one.add(config, held._replace(corr=corr), has_all_sources and has_all_hits and has_all_t_seq)
 
@@ -144,7 +148,8 @@ class Results:
         axes = {"config": list(one.values), **one.axes}
         if self.averaged:
             axes = {axis: labels for axis, labels in axes.items() if axis not in ("source", "hit")}
-        return Data(np.array(list(one.values.values())), axes, self.ensemble.name, one.measurement)
+        view = getattr(analysis_of(one.measurement.kind), "view", lambda m: m)
+        return Data(np.array(list(one.values.values())), axes, self.ensemble.name, view(one.measurement))
 
     def stored(self, name: str, config: str) -> Stored:
         """All that one file holds of a measurement."""

@@ -15,6 +15,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from core_architecture.plan.brackets import bracket_momenta
 from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.fields import Boost, path_steps
 from core_architecture.plan.gamma import CHARGE_CONJUGATION, G5, G_MU, GT, ONE, Matrix
@@ -31,7 +32,7 @@ TIME: Mirrors = (3,)
 
 def parts(measurement: Correlator, members: Members) -> tuple[Part, ...]:
     """The parts of the mean that need not vanish: one, both, or none."""
-    vectors = [*members["p"], *members.get("q", []), *boosts(measurement)]
+    vectors = [*members["p"], *members.get("q", []), *boosts(measurement), *bracket_momenta(measurement.operators)]
     moving = {k for vector in vectors for k in range(3) if vector[k]}
     apart = {k for vector in getattr(measurement, "separations", None) or () for k in range(3) if vector[k]}
     free = set(range(3)) - _extended(members) - apart
@@ -160,6 +161,8 @@ def _of_singlet(factor: Singlet, mirrors: Mirrors) -> complex:
     if isinstance(factor, Bilinear):
         turned = sum(mu in mirrors for mu in factor.derivatives)
         return (-1) ** turned * eigenvalue(factor.spin if factor.conserved is None else G_MU[factor.conserved])
+    if isinstance(factor, Baryon) and factor.component is not None:  # the maps mix the components
+        return complex(np.nan)
     if isinstance(factor, Baryon):
         return eigenvalue(factor.inner, diquark=True) * eigenvalue(factor.outer)
     return (

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from core_architecture.codegen.cuda.files import cuda_files
 from core_architecture.codegen.functions import Module
 from core_architecture.codegen.names import Names
+from core_architecture.codegen.networks import diagrams_of
 from core_architecture.codegen.script import comment, script_of
 from core_architecture.graph.program import Program
 from core_architecture.paths import DATA
@@ -40,7 +41,7 @@ def render_code(program: Program) -> dict[str, str]:
     module = Module(list(itertools.chain(*passes)), plan, names)
     return {
         "main.py": templates().get_template("main.py.j2").render(plan=plan, script=script, names=names),
-        "contractions.py": templates().get_template("contractions.py.j2").render(module=module),
+        "contractions.py": templates().get_template("contractions.py.j2").render(module=module, diagrams=diagrams_of(program.schedule)),
         **cuda_files(program, names, templates().get_template("kernels.cu.j2")),
     }
 

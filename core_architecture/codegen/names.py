@@ -17,6 +17,7 @@ from core_architecture.wick.spin import Spin
 # What the templates and the nodes spell out themselves.
 _RESERVED = {"End", "Job", "contractions", "core", "custom", "determinants", "einsum", "eps", "gamma", "job"}
 _RESERVED |= {"column_products", "open_legs"}  # kernels.json knows them by these names
+_RESERVED |= {"DIAGRAMS", "Diagrams", "Vertex"}
 _RESERVED |= {"latt_info", "p", "path", "q", "record", "t_seq", "wave", *keyword.kwlist, *dir(builtins)}
 _LOOP_VARIABLES = {"gauge", "x0", "n", "n_flow", "n_q", "sums"}
 _SUFFIXES = {"sink": "sinks", "current": "currents", "insertion": "currents", "source": "source"}

@@ -11,6 +11,7 @@ contractions.py  Sequential, which opens the loop over sinks, Contract, Combine 
 bilinears.py     products of two fields with open spins, and the gamma matrices that close them
 waves.py         the loop over momenta, and its solves
 loops.py         the loop over columns of volume noise
+distillation.py  eigenvectors, perambulators, and the networks of distillation and of brackets
 merge.py         the pass that merges linearly dependent sequential sources
 fuse.py          the pass that fuses contractions
 schedule.py      the order of work

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from core_architecture.graph.distillation import Perambulator, solves_for
 from core_architecture.graph.loops import Batches
 from core_architecture.graph.node import Loop, Node
 from core_architecture.graph.noise import SourceMomenta
@@ -34,7 +35,10 @@ def repeats_of(program: Block, dims: Site) -> list[tuple[Make, int]]:
 
 
 def solves_of(program: Block, dims: Site) -> list[Solves]:
-    return [Solves(node, users, n) for (node, users), n in repeats_of(program, dims) if isinstance(node, Solve)]
+    steps = [Solves(node, users, n) for (node, users), n in repeats_of(program, dims) if isinstance(node, Solve)]
+    distilled = solves_for({node: n for node, _, n in steps if isinstance(node, Perambulator)}, dims)
+    counted = [step._replace(repeats=distilled.get(step.node, step.repeats)) for step in steps]
+    return [step for step in counted if step.repeats]
 
 
 def cost_of(program: Block, dims: Site) -> Cost:
@@ -119,4 +123,5 @@ def _output_bytes(m: Measurement, dims: Site) -> int:
         numbers = 3 * numbers + each + each * exact // len(axes["source"])
     elif reduced:
         numbers += each
+    numbers += math.prod(map(len, m.vacuum_axes(dims).values())) if m.vacuum_axes(dims) else 0
     return 16 * numbers + 8192

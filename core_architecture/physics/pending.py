@@ -3,17 +3,12 @@
 from collections.abc import Callable
 
 from core_architecture.errors import Refusal
-from core_architecture.plan.brackets import total_momenta
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.measurement import Measurement
 
 PENDING: dict[str, Callable[[Measurement, Ensemble], object]] = {
     # loops
     "A disconnected diagram": lambda m, ensemble: getattr(m, "disconnected", None),
-    #
-    # several hadrons
-    "Distillation": lambda m, _: hasattr(m, "vectors"),
-    "A hadron with its own momentum": lambda m, _: bool(total_momenta(m.operators)),
 }
 
 

@@ -64,6 +64,6 @@ def _solves(program: Program) -> list[tuple[str, str, str, str]]:
     for node, users, repeats in solves_of(program.schedule, program.ensemble.dims):
         source = getattr(node.loop, "shape", "sequential") + ", smeared" * isinstance(node.source, Smear)
         source += ", 4 columns" * has_four_columns(node)
-        row = node.dirac.quark, source, listing([m.name for m in users], 4)
+        row = node.dirac.quark, getattr(node, "origin", source), listing([m.name for m in users], 4)
         counts[row] = counts.get(row, 0) + repeats
     return [(quark, source, f"{count:,}", users) for (quark, source, users), count in counts.items()]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from core_architecture.graph.contractions import Contraction, Output, combined
 from core_architecture.graph.derivatives import derivatives_among
 from core_architecture.physics import cautions as warn
-from core_architecture.physics import wording
+from core_architecture.physics import hadron_pairs, wording
 from core_architecture.physics.lines import Quarks, channels_of, sink_phases
 from core_architecture.physics.symmetry import orbit
 from core_architecture.physics.zeros import zero_refusal
@@ -23,6 +23,8 @@ def lower(m: TwoPoint, ensemble: Ensemble) -> list[Output]:
     quarks = Quarks(m, m.source, ensemble)
     passes: dict[object, dict[int, Expression]] = defaultdict(lambda: defaultdict(tuple))
     for row, channel in enumerate(_channels(m, quarks)):
+        if hadron_pairs.has_brackets(channel):
+            continue
         terms = two_point(channel)
         if vanishes(terms):
             raise zero_refusal(channel)
@@ -30,7 +32,7 @@ def lower(m: TwoPoint, ensemble: Ensemble) -> list[Output]:
             passes[None if m.line else derivatives_among(term.propagators)][row] += (term,)
     phases = sink_phases(m, quarks)
     factor = kind_file(__package__, m.sink.shape).SINK_FACTOR
-    outputs: list[Output] = []
+    outputs = hadron_pairs.outputs(m, _channels(m, quarks), quarks.samples)
     for rows in passes.values():
         outputs += combined([Contraction(m.name, tuple(rows.items()), factor=factor)], phases)
     return outputs
@@ -42,7 +44,8 @@ def facts(m: TwoPoint, dims: Site) -> Iterator[wording.Fact]:
 
 def cautions(m: TwoPoint, ensemble: Ensemble) -> Iterator[str]:
     channels = _channels(m, Quarks(m, m.source, ensemble))
-    values = [] if m.has_derivative else [evaluate(two_point(channel), orbit) for channel in channels]
+    on_one_site = not (m.has_derivative or any(map(hadron_pairs.has_brackets, channels)))
+    values = [evaluate(two_point(channel), orbit) for channel in channels if on_one_site]
     yield from warn.of_means(m, ensemble, values, transfers=[])
     if names_a_matrix_element(m.name) and not (is_local(m.sink) or m.auxiliary):
         yield SMEARED_CURRENT

@@ -8,7 +8,7 @@ from core_architecture import __version__
 from core_architecture.plan.custom_code import code_of_step
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fingerprint import fingerprint, retracted_fingerprint
-from core_architecture.plan.identity import digest
+from core_architecture.plan.identity import digest, identity_of
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.model import Plan
 from core_architecture.plan.shape import Site
@@ -55,6 +55,7 @@ def describe_job(plan: Plan, ensemble: Ensemble, layout: Layout, custom_code: st
     blocks = {"light": [list(block) for block in ensemble.multigrid]} if layout.multigrid else {}
     identity = ("fingerprint", "positions", "shift_seed", "reduce")
     asked = [[name, *map(entry.get, identity), *_samples(entry)] for name, entry in measurements.items()]
+    distilled = any("vectors" in entry for entry in measurements.values())  # its files record the links
     return {
         "version": JOB_VERSION,
         "generator": __version__,
@@ -71,6 +72,7 @@ def describe_job(plan: Plan, ensemble: Ensemble, layout: Layout, custom_code: st
         "quarks": {
             name: ensemble.action(name).identity() | {"multigrid": blocks.get(mass_of(name)) or None} for name in quarks
         },
+        **({"action_links": identity_of(ensemble.link_smearing)} if distilled else {}),
         "measurements": measurements,
         "configs": ensemble.configs,
         **({"folders": plan.folders} if plan.folders else {}),
@@ -80,6 +82,7 @@ def describe_job(plan: Plan, ensemble: Ensemble, layout: Layout, custom_code: st
 def _describe(m: Measurement, ensemble: Ensemble, custom_code: str) -> dict[str, Any]:
     """The order of the keys is under the seal."""
     axes = {axis: list(map(_as_json, labels)) for axis, labels in m.axes(ensemble.dims).items()}
+    vacuum = {axis: list(map(_as_json, labels)) for axis, labels in m.vacuum_axes(ensemble.dims).items()}
     identity, retracted = fingerprint(m, ensemble), retracted_fingerprint(m, ensemble)
     return {
         "kind": m.kind,
@@ -90,6 +93,7 @@ def _describe(m: Measurement, ensemble: Ensemble, custom_code: str) -> dict[str,
         "axes": axes,
         "reduce": dict(m.reduce),
         **m.parameters(),
+        **({"vacuum_axes": vacuum} if vacuum else {}),
         **({"replaces": retracted} if retracted else {}),
     }
 

@@ -72,6 +72,7 @@ class Distilled(Measurement):
         return self.placement.parameters() | {
             "vectors": vectors.count,
             "link_steps": vectors.links.steps if vectors.links else 0,
+            "laplacian_links": identity_of(vectors.links),
             "eigenvectors_from": vectors.eigenvectors_from,
             "perambulators_from": vectors.perambulators_from,
         }

@@ -100,6 +100,10 @@ class Measurement(Model):
         axes = self.axes(dims) | self.windows
         return {axis: labels for axis, labels in axes.items() if axis not in self.reduce}
 
+    def vacuum_axes(self, dims: Site) -> Axes:
+        """Those of the `vacuum` that stands beside `corr`, if there is one."""
+        return {}
+
     def parameters(self) -> dict[str, Any]:
         """Its numbers in job.json, beside its axes. main.py reads each as `name.key`."""
         return {}

@@ -4,6 +4,7 @@ With all-mode averaging, correction = (N / n) (exact - sloppy) on n of the N sou
 corr = sloppy + the mean of correction over the sources.
 """
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -20,7 +21,7 @@ def assembled(
 ) -> Stored:
     """`pieces` may hold exact samples that are not `wanted`, since more sources change the draw. They are kept."""
     samples = sorted(pieces, key=lambda sample: sample.sloppy)
-    each, residuals, untrusted, theta, codes = map(np.array, zip(*(pieces[one] for one in samples), strict=True))
+    each, residuals, untrusted, theta, codes = map(np.array, zip(*(pieces[one][:5] for one in samples), strict=True))
     exact = sum(not sample.sloppy for sample in samples)
     attrs = {
         "kind": entry["kind"],
@@ -50,8 +51,10 @@ def assembled(
 
     corr, is_reduced = parts.pop("corr"), bool(outer.keys() & entry["reduce"].keys())
     axes = {axis: labels for axis, labels in outer.items() if axis not in entry["reduce"]} | sample_axes(entry)
+    if "vacuum_axes" in entry:
+        parts["vacuum"], attrs["vacuum_axes"] = pieces[samples[0]].vacuum, json.dumps(entry["vacuum_axes"])
     if not (tolerance or "hit" in outer):
-        return Stored(corr, axes, attrs, each if is_reduced else None)
+        return Stored(corr, axes, attrs, each if is_reduced else None, parts)
     attrs["samples"] = np.array([[place[sample.site], sample.hit, bool(sample.sloppy)] for sample in samples])
     return Stored(corr, axes, attrs, parts=parts | ({"by_sample": each} if tolerance or is_reduced else {}))
 
@@ -69,7 +72,8 @@ def pieces_in(stored: Stored) -> dict[Sample, Piece]:
         each = stored.corr.reshape(len(samples), *stored.corr.shape[outer:])
     residuals = [*attrs["residuals"], *attrs.get("sloppy_residuals", [])]
     columns = each, residuals, attrs["untrusted_slices"], attrs["gauge_theta"], attrs["code"].astype(str).tolist()
-    return {sample: Piece._make(values) for sample, *values in zip(samples, *columns, strict=True)}
+    vacuum = stored.parts.get("vacuum", np.zeros(0))
+    return {sample: Piece._make([*values, vacuum]) for sample, *values in zip(samples, *columns, strict=True)}
 
 
 def _reduced(values: np.ndarray, present: list[str], reduce: dict[str, str]) -> np.ndarray:

@@ -42,8 +42,16 @@ def compare(expected: dict[str, Any], path: Path) -> Verdict:
     except ResultFileError:
         return Verdict(np.inf, [f"The program left no whole result file {path.name}."])
     verdicts = {name: judge(entry, found.get(name)) for name, entry in expected.items()}
+    for name in (name for name, entry in expected.items() if "vacuum" in entry):
+        verdicts[f"{name}/vacuum"] = judge(expected[name]["vacuum"], _vacuum(found.get(name)))
     problems = [f"`{name}` {problem}" for name, verdict in verdicts.items() for problem in verdict.problems]
     return Verdict(max(verdict.deviation for verdict in verdicts.values()), problems)
+
+
+def _vacuum(stored: Stored | None) -> Stored | None:
+    if stored is None or "vacuum" not in stored.parts:
+        return None
+    return Stored(stored.parts["vacuum"], json.loads(stored.attrs["vacuum_axes"]), {})
 
 
 def judge(entry: dict[str, Any], stored: Stored | None, tolerance: float = TOLERANCE) -> Verdict:

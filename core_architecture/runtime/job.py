@@ -18,6 +18,7 @@ from pyquda_utils import core
 from .archive import Archive
 from .coherent import SourceSet, whole_set
 from .damage import damage
+from .distillation.shelf import Shelf
 from .gauge import GaugeFileError, read_gauge
 from .launch import say, start, verdicts_beside
 from .measurement import Measurement
@@ -213,6 +214,7 @@ class Job:
                 measurement.pending = whole_set(samples_on(measurement.entry, cfg, self.dims), missing[name])
         self._kept: dict[str, list[Quark]] = {name: [] for name in self.measurements}  # what those solves showed
         complete = all(len(m.pending) >= len(missing[name]) for name, m in self.measurements.items())
+        self.shelf = Shelf(job, cfg, self.options.results, checksum, self._code, self._verdicts, latt_info.mpi_comm)
         for stage in stages:
             self._sample, self.due, self._theta = None, None, 0.0
             self.files = Files(job, self.options, latt_info, cfg, checksum)
@@ -246,7 +248,7 @@ class Job:
             say(
                 f"warning: {self._cfg}: {measurement.name} can't be trusted at t = {np.flatnonzero(untrusted).tolist()}"
             )
-        key, rest = (measurement.name, sample), (residual, untrusted, self._theta, self._code)
+        key, rest = (measurement.name, sample), (residual, untrusted, self._theta, self._code, measurement.vacuum)
         t_seq = measurement.pending.pop(sample)
         sign = self.t_boundary or 1  # nothing crosses a Dirichlet boundary
         self._on_root(lambda: self._archive.save(key, Piece(measurement.finish(x0, sign), *rest), t_seq))

@@ -24,6 +24,8 @@ class Measurement:
         """The unfinished samples, with the t_seq that each lacks."""
         self.source_momentum: tuple[int, ...] | None = None
         """While it is set, only the entries with this p - q are measured."""
+        self.vacuum = np.zeros(0)
+        """Its operators' vacuum values on the present configuration, if it has any."""
         self._sums: np.ndarray | None = None
 
     def __getattr__(self, key: str) -> Any:

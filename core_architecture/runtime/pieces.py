@@ -28,6 +28,8 @@ class Piece(NamedTuple):
     """The precision of the gauge fixing, if any."""
     code: str
     """The label of the code that measured it."""
+    vacuum: np.ndarray = np.zeros(0)
+    """The vacuum values, if there are any. They are the same for every source."""
 
 
 @contextmanager
@@ -71,5 +73,5 @@ def split(piece: Piece, t_seq: Sequence[int]) -> dict[int, Piece]:
 
 def join(parts: Sequence[Piece]) -> Piece:
     """The reverse of `split`."""
-    corr, residuals, untrusted, theta, codes = zip(*parts, strict=True)
+    corr, residuals, untrusted, theta, codes, _ = zip(*parts, strict=True)
     return Piece(np.array(corr), max(residuals), np.any(untrusted, axis=0), max(theta), joint_label(codes))

@@ -92,7 +92,7 @@ def _stored(group: h5py.Group, version: int) -> Stored:
     axes = {axis: _labels(group["axes"][axis]) for axis in group["corr"].attrs["axes"]}
     attrs = {key: value.item() if isinstance(value, np.generic) else value for key, value in group.attrs.items()}
     attrs |= {key: value[()] for key, value in group.get("attrs", {}).items()}
-    parts = {key: _numbers(group[key], version) for key in ("sloppy", "correction", "by_sample") if key in group}
+    parts = {key: _numbers(group[key], version) for key in ("sloppy", "correction", "by_sample", "vacuum") if key in group}
     return Stored(corr, axes, attrs, by_source, parts)
 
 

@@ -9,7 +9,7 @@ from core_architecture.plan.measurement import Measurement
 from core_architecture.runtime.compare import TOLERANCE, expectation
 from core_architecture.runtime.results import Stored
 from core_architecture.verify.field import ROUGH
-from core_architecture.verify.reference import costly_axes, estimate
+from core_architecture.verify.reference import costly_axes, estimate, vacuum
 from core_architecture.verify.reference.correlator import sources_on
 from core_architecture.verify.reference.sloppy import Part
 
@@ -33,6 +33,8 @@ def from_reference(m: Measurement, ensemble: Ensemble, links: np.ndarray) -> dic
 
     if getattr(m, "sloppy", None):
         return expected("corr") | {"parts": {"sloppy": expected("sloppy"), "correction": expected("correction")}}
+    if vacuum_axes := m.vacuum_axes(ensemble.dims):
+        return expected("corr") | {"parts": {"vacuum": expectation(vacuum_axes, {}, *vacuum(m, ensemble, links))}}
     return expected("corr")
 
 

@@ -180,6 +180,14 @@ class MultiLatticeFermion(MultiField, LatticeFermion):
     _element = LatticeFermion
 
 
+class LatticeStaggeredFermion(Field):
+    field_shape: ClassVar[list[int]] = [Nc]
+
+
+class MultiLatticeStaggeredFermion(MultiField, LatticeStaggeredFermion):
+    _element = LatticeStaggeredFermion
+
+
 class LatticePropagator(Field):
     """[..., sink spin, source spin, sink colour, source colour]"""
 

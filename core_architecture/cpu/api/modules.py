@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from core_architecture.cpu import serial
-from core_architecture.cpu.api import comm, core, cupy, field, gamma, general, io, phase, source
+from core_architecture.cpu.api import comm, core, cupy, eigensolve, field, gamma, general, io, phase, source
 from core_architecture.cpu.api.device import lacking
 from core_architecture.cpu.api.dirac import CloverWilsonDirac, FermionDirac
 from core_architecture.cpu.api.gauge import GaugeDirac, LatticeGauge
@@ -72,6 +72,7 @@ MODULES: dict[str, dict[str, Any]] = {
     "pyquda_utils.source": _exports(source),
     "pyquda_utils.gamma": _exports(gamma),
     "pyquda_utils.phase": _exports(phase),
+    "pyquda_utils.eigensolve": _exports(eigensolve),
     "pyquda_utils.io": _exports(io),
 }
 

@@ -166,7 +166,7 @@ class Distillation(Distilled):
     def vacuum_axes(self, dims: Site) -> Axes:
         """Of `vacuum`, if it has one: <O> of each sink, then <O'^dag> of each source. Its t counts from the origin."""
         operators = self.sink.operators + [f"({text})^dag" for text in self.source.operators]
-        return {"operator": operators, **self._last_axes(dims)}
+        return {"operator": operators, **self._last_axes(dims)} if self.has_vacuum else {}
 
     def _last_axes(self, dims: Site) -> Axes:
         axes: Axes = {

@@ -63,3 +63,9 @@ def estimate(
     found = estimator(m, field, cfg, matrices)
     reduced = tuple(n for n, axis in enumerate(matrices) if axis in m.reduce)
     return Estimate(found.corr.squeeze(reduced), found.size.squeeze(reduced))
+
+
+@_one_thread()
+def vacuum(m: Measurement, ensemble: Ensemble, links: np.ndarray) -> Estimate:
+    """Of a measurement that has `vacuum_axes`."""
+    return kind_file(__name__, m.kind).vacuum(m, background(ensemble, links))

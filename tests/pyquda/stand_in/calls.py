@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from mpi4py import MPI
 
-from core_architecture.cpu.lattice import covariant, observables, smearing
+from core_architecture.cpu.lattice import covariant, laplacian, observables, smearing
 from core_architecture.cpu.lattice.fixing import fix
 from tests.pyquda.stand_in import state
 from tests.pyquda.stand_in.state import QUDA, memory, require, resident_clover, resident_gauge
@@ -152,6 +152,15 @@ def computeGaugeFixingOVRQuda(pointers, gauge_dir, steps, interval, boost, toler
     memory(pointers)[:] = fixed.links.reshape(4, -1)
     if param.make_resident_gauge:
         QUDA.gauge = fixed
+
+
+def eigensolveQuda(vectors, values, param):
+    operator = param.invert_param
+    require(param.eig_type == "QUDA_EIG_TR_LANCZOS_3D" and operator.laplace3D == 3, "the stand-in has one eigensolver")
+    require(param.n_kr >= param.n_ev + 6, "n_kr must be greater than n_ev + 6")
+    found, fields = laplacian.lowest(resident_gauge(), param.n_conv, param.tol)
+    values[:] = operator.kappa * found.ravel()
+    _put(vectors, fields, operator)
 
 
 def _measured():

@@ -1,0 +1,81 @@
+"""C(t) - <O(t0 + t)> <O'(t0)^dag>, and then the energies of any two-point function."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core_architecture.analysis import gauge
+from core_architecture.analysis.data import Data
+from core_architecture.analysis.decay import Decay
+from core_architecture.analysis.findings import Finding
+from core_architecture.analysis.gathered import Vacuum
+from core_architecture.analysis.statistics import Array
+from core_architecture.analysis.study import Study
+from core_architecture.analysis.two_point import TwoPointAnalysis
+from core_architecture.plan.ends import Sink, Source
+from core_architecture.plan.kinds.distillation import Distillation
+from core_architecture.plan.kinds.two_point import TwoPoint
+
+IN_OVERVIEW = True
+_WHOLE = ("all", "connected")
+
+
+def view(m: Distillation) -> TwoPoint:
+    """The two-point function that has the same symmetries."""
+    shared = {key: getattr(m, key) for key in ("name", "reduce", "pairs", "projectors", "spin", "momenta", "line")}
+    source, sink = Source.model_construct(operators=m.source.operators), Sink.model_construct(operators=m.sink.operators)
+    return TwoPoint.model_construct(source=source, sink=sink, **shared)
+
+
+def analyze(finding: Finding, data: Data, m: Distillation, study: Study) -> None:
+    if m.has_vacuum and m.reduce.keys() - {"source"}:
+        finding.say("Its vacuum values are not subtracted, since it is summed over more than its sources.")
+        return gauge.find_means(finding, data)
+    if m.has_vacuum and finding.chain.size < 2:
+        finding.say("Its vacuum values are not subtracted, since one configuration gives no mean.")
+    elif m.has_vacuum:
+        data = subtracted(data, m, study.vacuum[m.name])
+        finding.say("The product of the two ends' mean vacuum values is subtracted.")
+    whole = [kept for kept in m.diagrams if kept in _WHOLE]
+    if not whole or m.open_spin or "t" not in data.axes:
+        return gauge.find_means(finding, data)
+    if len(whole) < len(m.diagrams):
+        finding.say("A single class of diagrams has no energies, so it is plotted and not fitted.")
+        gauge.find_means(finding, _classes(data, [kept for kept in m.diagrams if kept not in whole]))
+    if "diagram" in data.axes:
+        data = _classes(data, sorted(whole))  # so that the headline is that of `all`
+    _Energies(finding, data, view(m), study.ensemble).run()
+
+
+class _Energies(TwoPointAnalysis):
+    def _without_constant(self, decay: Decay, operators: list[str], channel: str) -> Decay:
+        """From every entry of a matrix or from none, so that single hadrons and pairs can share a GEVP."""
+        m = self.measurement
+        return super()._without_constant(decay, m.operators if m.pairs == "matrix" else operators, channel)
+
+
+def subtracted(data: Data, m: Distillation, vacuum: dict[str, Vacuum]) -> Data:
+    """Each configuration gets C - a b - (a_i - a) b - a (b_i - b), whose mean and error are those of C - a b.
+
+    The last term removes the bias of a product of means. A single class of diagrams loses its own product only.
+    """
+    ends = [_ends(m, vacuum[config], data.axes["t"]) for config in data.axes["config"]]
+    sinks, sources = map(np.array, zip(*ends, strict=True))
+    sink, source = sinks.mean(axis=0), sources.mean(axis=0)
+    products = sinks * source + sink * sources - sink * source
+    products -= (sinks - sink) * (sources - source) / (len(ends) - 1)
+    return replace(data, values=data.values - products.reshape(data.values.shape))
+
+
+def _ends(m: Distillation, vacuum: Vacuum, times: list[int]) -> tuple[Array, Array]:
+    """<O(t0 + t)> and <O'(t0)^dag> on the correlator's own slices, whose noise they then cancel."""
+    sinks, sources = np.split(vacuum.values, [len(m.sink.operators)])
+    later = np.add.outer(vacuum.sources, times) % sinks.shape[-1]
+    sinks, sources = sinks[..., later].mean(axis=-2), sources[..., vacuum.sources].mean(axis=-1, keepdims=True)
+    return (sinks[:, None], sources[None]) if m.pairs == "matrix" else (sinks, sources)
+
+
+def _classes(data: Data, kept: list[str]) -> Data:
+    places = [data.axes["diagram"].index(name) for name in kept]
+    values = data.values.take(places, list(data.axes).index("diagram"))
+    return replace(data, values=values, axes=data.axes | {"diagram": kept})
