@@ -39,9 +39,10 @@ def render_code(program: Program) -> dict[str, str]:
     plan, passes, names = program.plan, program.passes, Names(program.plan, program.ensemble)
     script = script_of(program.schedule, names)
     module = Module(list(itertools.chain(*passes)), plan, names)
+    diagrams = diagrams_of(program.schedule)
     return {
         "main.py": templates().get_template("main.py.j2").render(plan=plan, script=script, names=names),
-        "contractions.py": templates().get_template("contractions.py.j2").render(module=module, diagrams=diagrams_of(program.schedule)),
+        "contractions.py": templates().get_template("contractions.py.j2").render(module=module, diagrams=diagrams),
         **cuda_files(program, names, templates().get_template("kernels.cu.j2")),
     }
 

@@ -12,7 +12,7 @@ from core_architecture.graph.quarks import Solve
 from core_architecture.graph.scopes import Samples
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.shape import Site
-from core_architecture.runtime.networks import Diagrams, Line
+from core_architecture.runtime.networks import Diagrams
 
 COLOUR_VECTOR = 1 / 48  # in propagators
 _SOLVES, _CORRELATORS = "runtime.distillation.solves", "runtime.distillation.correlators"
@@ -176,8 +176,10 @@ class Brackets(Networks):
         (m,) = code.users
         arguments = self.table(code), code[self.phases], *(f"{name}={code[S]}" for name, S in self.fields)
         rows = f", rows={list(self.rows)}" * (len(self.rows) < len(m.row_labels))
-        return [f"sums = {code.use('runtime.brackets.sum_brackets')}({', '.join(arguments)})", f"{code[m]}.add(sums{rows})"]
+        return [
+            f"sums = {code.use('runtime.brackets.sum_brackets')}({', '.join(arguments)})",
+            f"{code[m]}.add(sums{rows})",
+        ]
 
     def flops(self, dims: Site) -> float:
-        blocks = [node for node in self.diagrams.order.nodes if isinstance(node, Line)]
-        return sum(100 * 12 ** len(block.at_source) for block in blocks)
+        return sum(100 * 12 ** len(block.at_source) for block in self.diagrams.lines)

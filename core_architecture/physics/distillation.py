@@ -1,4 +1,4 @@
-"""C(t) = <O(t0 + t) O'(t0)^dag>: every Wick term, with a perambulator for each line and an elemental for each bracket."""
+"""C(t) = <O(t0 + t) O'(t0)^dag>: with a perambulator for each line and an elemental for each bracket."""
 
 import itertools
 from collections import Counter
@@ -18,7 +18,7 @@ from core_architecture.plan.kinds.distillation import Distillation
 from core_architecture.plan.language import has_index
 from core_architecture.plan.shape import Site
 from core_architecture.runtime.distillation.elementals import rank_of
-from core_architecture.runtime.networks import SHARED_BYTES, Diagrams, Elemental, Line, Term, factors_of
+from core_architecture.runtime.networks import SHARED_BYTES, Diagrams, Elemental, Term, factors_of
 from core_architecture.text import counted, size_text
 from core_architecture.wick.brackets import CLASSES, End, Rows, Vertices, closings, count_terms, wick_terms
 
@@ -90,14 +90,14 @@ def _expansion(text: str) -> tuple[Diagrams, Diagrams]:
     if count > MAX_WICK_TERMS:
         raise Refusal(f"It has {count:,} Wick terms.", f"Split it into measurements of at most {MAX_WICK_TERMS:,}.")
     entries = list(np.eye(16).reshape(16, 4, 4).swapaxes(1, 2))  # Tr[P C] is then one entry of C
-    projectors = entries if m.open_spin else m.spin_projectors or [None]
+    projectors: Sequence[str | np.ndarray | None] = entries if m.open_spin else m.spin_projectors
     correlator, vacuum = Rows(terms), Rows(terms)
-    for (sink, source), projector, kept in itertools.product(m.operator_pairs, projectors, m.diagrams):
+    for (sink, source), projector, kept in itertools.product(m.operator_pairs, projectors or [None], m.diagrams):
         correlator.add(closings(sink, source, projector, m.spin), kept)
     if not any(correlator.rows):
         raise Refusal("None of its Wick terms is left, so it is exactly zero.", "Check the operators and the diagrams.")
-    for at_source, end in enumerate([m.sink, m.source] if m.has_vacuum else []):
-        for operator, kept in itertools.product(end.operators, m.diagrams):
+    for at_source, operators in enumerate([m.sink.operators, m.source.operators] if m.has_vacuum else []):
+        for operator, kept in itertools.product(operators, m.diagrams):
             ends: list[End] = [(operator, i) for i in range(3 if has_index(operator) else 1)]
             weight = np.full((1, 1), 1 / len(ends))
             vacuum.add([(None, one, weight) if at_source else (one, None, weight) for one in ends], kept)
@@ -109,18 +109,14 @@ def _expansion(text: str) -> tuple[Diagrams, Diagrams]:
     return found
 
 
-def _lines(diagrams: Diagrams) -> list[Line]:
-    return [node for node in diagrams.order.nodes if isinstance(node, Line)]
-
-
 def _quarks(m: Distillation) -> list[str]:
-    used = {line.name for diagrams in expansion(m) for line in _lines(diagrams)}
+    used = {line.name for diagrams in expansion(m) for line in diagrams.lines}
     return [quark for quark in m.quarks if quark in used]
 
 
 def _from_every_slice(m: Distillation) -> list[str]:
     correlator, vacuum = expansion(m)
-    lines = _lines(vacuum) + [line for line in _lines(correlator) if not any(line.at_source)]
+    lines = vacuum.lines + [line for line in correlator.lines if not any(line.at_source)]
     return [quark for quark in m.quarks if quark in {line.name for line in lines}]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core_architecture.errors import Refusal
 from core_architecture.graph.contractions import Output, Phases
 from core_architecture.graph.distillation import Brackets
-from core_architecture.graph.node import Loop, Number
+from core_architecture.graph.node import Loop, Node, Number
 from core_architecture.plan.brackets import bracket_momenta, terms_of
 from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.language import parse_operator
@@ -30,10 +30,12 @@ def outputs(m: Correlator, channels: Sequence[Channel], samples: Loop) -> list[O
     def terms(sink: End, source: End, _: None) -> list[Term]:
         return terms_from_a_site(vertices.products(sink, False), vertices.products(source, True, on_a_site=True))
 
-    rows, fields = Rows(terms), {}
+    rows, fields = Rows(terms), dict[str, Node]()
     for sink, source, projector, spin, supply in own.values():
         if not rows.add(closings(sink, source, projector if m.spin_projectors else None, spin)):
-            cause = f"No connected Wick term is left between `{source[:80]}` and `{sink[:80]}`, so this is exactly zero."
+            cause = (
+                f"No connected Wick term is left between `{source[:80]}` and `{sink[:80]}`, so this is exactly zero."
+            )
             raise Refusal(cause, "Check the operators, or use distillation for the other terms.")
         fields |= {field: supply(line_of(field)).propagator for term in terms_of([sink]) for field in term.fields}
     phases = Phases(samples, Number.of(m, "bracket_momenta"), sign=-1)

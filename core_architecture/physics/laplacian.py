@@ -34,7 +34,10 @@ def facts(m: Distilled, dims: Site, slices: Mapping[str, int], elementals: int =
     spec, times = m.vectors, [site[3] for site in m.placement.sites(dims)]
     moved = "" if m.source.shift_seed is None else f", moved on each configuration (seed {m.source.shift_seed})"
     yield "Source slices", f"t = {wording.some(times)}{moved}"
-    yield "Eigenvectors", f"{spec.count} on each slice{_origin(spec.eigenvectors_from)}; links: {wording.links(spec.links)}"
+    yield (
+        "Eigenvectors",
+        f"{spec.count} on each slice{_origin(spec.eigenvectors_from)}; links: {wording.links(spec.links)}",
+    )
     columns = "one column each, as their check" if spec.perambulators_from else f"{4 * spec.count} columns each"
     counts = ", ".join(f"{quark} from {count} of {dims[3]} slices" for quark, count in slices.items())
     yield "Perambulators", f"{counts}{_origin(spec.perambulators_from)}; {columns}, and none for those already kept"
@@ -44,7 +47,10 @@ def facts(m: Distilled, dims: Site, slices: Mapping[str, int], elementals: int =
         "elementals": dims[3] * elementals,
     }
     sizes = ", ".join(f"{size_text(16 * count)} of {what}" for what, count in numbers.items() if count)
-    yield "Disk for each configuration", f"{sizes}, in results/distillation, shared with measurements on the same vectors"
+    yield (
+        "Disk for each configuration",
+        f"{sizes}, in results/distillation, shared with measurements on the same vectors",
+    )
 
 
 def cautions(m: Distilled) -> Iterator[str]:

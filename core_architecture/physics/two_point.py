@@ -10,6 +10,7 @@ from core_architecture.physics import hadron_pairs, wording
 from core_architecture.physics.lines import Quarks, channels_of, sink_phases
 from core_architecture.physics.symmetry import orbit
 from core_architecture.physics.zeros import zero_refusal
+from core_architecture.plan.brackets import total_momenta
 from core_architecture.plan.currents import SMEARED_CURRENT, is_local, names_a_matrix_element
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.kinds import kind_file
@@ -40,6 +41,8 @@ def lower(m: TwoPoint, ensemble: Ensemble) -> list[Output]:
 
 def facts(m: TwoPoint, dims: Site) -> Iterator[wording.Fact]:
     yield from wording.of_correlator(m, dims, kinematics=[])
+    if total_momenta(m.operators):
+        yield "Brackets", "each is summed over the slice with its own momentum; every line comes from the source"
 
 
 def cautions(m: TwoPoint, ensemble: Ensemble) -> Iterator[str]:

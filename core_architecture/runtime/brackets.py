@@ -19,7 +19,7 @@ SITES_AT_ONCE = 4096
 def sum_brackets(diagrams: Diagrams, phases: Any, **fields: Any) -> np.ndarray:
     """[row, 1, t], with a phase for each of `bracket_momenta` and a LatticePropagator for each field of the sink."""
     blocks = {}
-    for name in dict.fromkeys(node.name for node in diagrams.order.nodes if isinstance(node, Line)):
+    for name in (line.name for line in diagrams.lines):
         vertex, *own = name.split(".")
         blocks[name] = _block(diagrams.vertices[vertex], phases, [(field, fields[field]) for field in own])
     extent, step = next(iter(fields.values())).latt_info.GLt, diagrams.order.slices

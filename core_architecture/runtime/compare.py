@@ -42,16 +42,14 @@ def compare(expected: dict[str, Any], path: Path) -> Verdict:
     except ResultFileError:
         return Verdict(np.inf, [f"The program left no whole result file {path.name}."])
     verdicts = {name: judge(entry, found.get(name)) for name, entry in expected.items()}
-    for name in (name for name, entry in expected.items() if "vacuum" in entry):
-        verdicts[f"{name}/vacuum"] = judge(expected[name]["vacuum"], _vacuum(found.get(name)))
     problems = [f"`{name}` {problem}" for name, verdict in verdicts.items() for problem in verdict.problems]
     return Verdict(max(verdict.deviation for verdict in verdicts.values()), problems)
 
 
-def _vacuum(stored: Stored | None) -> Stored | None:
-    if stored is None or "vacuum" not in stored.parts:
-        return None
-    return Stored(stored.parts["vacuum"], json.loads(stored.attrs["vacuum_axes"]), {})
+def _part(stored: Stored, name: str) -> Stored | None:
+    """It has the axes of `corr`, unless an attribute gives it its own."""
+    axes = json.loads(stored.attrs[f"{name}_axes"]) if f"{name}_axes" in stored.attrs else stored.axes
+    return replace(stored, corr=stored.parts[name], axes=axes) if name in stored.parts else None
 
 
 def judge(entry: dict[str, Any], stored: Stored | None, tolerance: float = TOLERANCE) -> Verdict:
@@ -59,7 +57,7 @@ def judge(entry: dict[str, Any], stored: Stored | None, tolerance: float = TOLER
         return Verdict(np.inf, ["is missing from the results."])
     deviation, problems = _judge_numbers(entry, stored, tolerance)
     for name, expected in entry.get("parts", {}).items():
-        part = judge(expected, replace(stored, corr=stored.parts[name]) if name in stored.parts else None, tolerance)
+        part = judge(expected, _part(stored, name), tolerance)
         deviation = max(deviation, part.deviation)
         problems += [f"has a part `{name}` that {problem}" for problem in part.problems]
     return Verdict(deviation, problems)

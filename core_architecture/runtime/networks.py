@@ -100,6 +100,10 @@ class Diagrams:
     def order(self) -> "Order":
         return Order(self.networks, self.vertices, self.vectors)
 
+    @property
+    def lines(self) -> list[Line]:
+        return [node for node in self.order.nodes if isinstance(node, Line)]
+
     def evaluate(self, supply: Supply, slices: int, xp: Any) -> np.ndarray:
         """[row, slice] on the host. `xp` is NumPy or CuPy."""
         values = self.order.evaluate(supply, xp)
@@ -109,7 +113,8 @@ class Diagrams:
         rows = np.zeros((len(self.rows), slices), complex)
         for row, parts in zip(rows, self.rows, strict=True):
             for n, closing in parts:
-                row += sum(weight * totals[n, :, int(a), int(b)] for (a, b), weight in closing.items())
+                for spins, weight in closing.items():
+                    row += weight * totals[n, :, int(spins[0]), int(spins[1])]
         return rows
 
 
@@ -191,6 +196,8 @@ class Order:
         for places in path:
             taken = sorted((operands.pop(n) for n in sorted(places, reverse=True)), key=len)
             product, *others = (tensor for tensors in taken for tensor in tensors)
+            if len(others) == 2 and len(others[0][1]) == 2 and not set(others[0][1]) <= set(product[1]):
+                others.reverse()  # a meson's spin matrix first, since all its momenta have the same
             for other in others:
                 product = self._product(product, other)
             operands.append([product])

@@ -13,6 +13,7 @@ from .stamp import STAMP_BYTES
 
 FORMAT_VERSION = 2
 ATTRIBUTE_BYTES = 60_000  # what HDF5 allows; anything larger becomes a dataset
+_PARTS = ("sloppy", "correction", "by_sample", "vacuum")
 
 
 class ResultFileError(Exception):
@@ -92,7 +93,7 @@ def _stored(group: h5py.Group, version: int) -> Stored:
     axes = {axis: _labels(group["axes"][axis]) for axis in group["corr"].attrs["axes"]}
     attrs = {key: value.item() if isinstance(value, np.generic) else value for key, value in group.attrs.items()}
     attrs |= {key: value[()] for key, value in group.get("attrs", {}).items()}
-    parts = {key: _numbers(group[key], version) for key in ("sloppy", "correction", "by_sample", "vacuum") if key in group}
+    parts = {key: _numbers(group[key], version) for key in _PARTS if key in group}
     return Stored(corr, axes, attrs, by_source, parts)
 
 

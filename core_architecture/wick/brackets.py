@@ -72,7 +72,9 @@ class Vertices:
         whole = Vertex(term.coefficient, term.fields)
         coefficient, names, places = (whole.adjoint() if at_source else whole).coefficient, [], []
         for bracket in term.brackets or [Bracket((0, 0, 0), factors) for factors in groups]:
-            scale, name = self._name(bracket, self._momenta.index(bracket.momentum) if term.brackets else None, at_source)
+            scale, name = self._name(
+                bracket, self._momenta.index(bracket.momentum) if term.brackets else None, at_source
+            )
             coefficient *= scale
             names.append(name)
             fields = tuple(map(conjugate, bracket.fields)) if at_source else bracket.fields
@@ -122,7 +124,9 @@ class Rows:
         return networks.Diagrams(vectors, vertices.named, self.sums, self.rows)
 
 
-def closings(sink: str, source: str, projector: str | np.ndarray | None, spin: str | None) -> Iterator[tuple[End, End, np.ndarray]]:
+def closings(
+    sink: str, source: str, projector: str | np.ndarray | None, spin: str | None
+) -> Iterator[tuple[End, End, np.ndarray]]:
     """Tr[P <O Obar'>] = sum_ab (gt P)[b, a] <O_a O'_b^dag>. `gi` makes a mean over i, and `spin` a sum over i and j."""
 
     def closing(i: int, between: np.ndarray) -> np.ndarray:
@@ -233,7 +237,9 @@ def _spelt(places: tuple[Place, ...], unannihilated: frozenset[str]) -> list[tup
     """Each diagram's class, sign and connected parts."""
     found = []
     for diagram in diagrams(bare(places), all_edges(len(places))):
-        within = [line for line in diagram.lines if places[line.start.vertex].at_source == places[line.end.vertex].at_source]
+        within = [
+            line for line in diagram.lines if places[line.start.vertex].at_source == places[line.end.vertex].at_source
+        ]
         if not any(line.flavour in unannihilated for line in within):
             kind = CLASSES[bool(within) + any(line.start.vertex == line.end.vertex for line in within)]
             found.append((kind, diagram.sign, list(_parts(places, diagram))))

@@ -23,7 +23,10 @@ _WHOLE = ("all", "connected")
 def view(m: Distillation) -> TwoPoint:
     """The two-point function that has the same symmetries."""
     shared = {key: getattr(m, key) for key in ("name", "reduce", "pairs", "projectors", "spin", "momenta", "line")}
-    source, sink = Source.model_construct(operators=m.source.operators), Sink.model_construct(operators=m.sink.operators)
+    source, sink = (
+        Source.model_construct(operators=m.source.operators),
+        Sink.model_construct(operators=m.sink.operators),
+    )
     return TwoPoint.model_construct(source=source, sink=sink, **shared)
 
 

@@ -38,8 +38,9 @@ def _matrix(links: np.ndarray) -> sparse.csr_array:
     """From [mu, z, y, x, 3, 3]."""
     sites = np.arange(links[0].size // 9).reshape(links.shape[1:4])
     rows, size = np.arange(sites.size + 1), 3 * sites.size
-    hops = sum(
-        sparse.bsr_array((links[mu].reshape(-1, 3, 3), np.roll(sites, -1, 2 - mu).ravel(), rows), (size, size)).tocsr()
-        for mu in range(3)
-    )
-    return 6 * sparse.eye_array(size, format="csr") - hops - hops.conj().T
+    matrix = 6 * sparse.eye_array(size, format="csr")
+    for mu in range(3):
+        ahead = np.roll(sites, -1, axis=2 - mu).ravel()
+        hop = sparse.bsr_array((links[mu].reshape(-1, 3, 3), ahead, rows), (size, size)).tocsr()
+        matrix = matrix - hop - hop.conj().T
+    return matrix

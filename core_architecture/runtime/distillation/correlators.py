@@ -17,7 +17,6 @@ from .shelf import mapped
 from .space import Space
 
 
-
 def add_diagrams(m: Measurement, diagrams: Diagrams, V: Space, t0: int) -> None:
     """Adds <O(t) O'(t0)^dag> to the measurement."""
     extent = V.block.dims[3]

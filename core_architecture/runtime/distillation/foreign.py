@@ -17,7 +17,9 @@ def read_vectors(space: Space) -> tuple[Path, np.ndarray]:
         path = _first(folder, [f"{space.shelf.cfg}.eigenvector.npy"])
         shape = _shape(path)
         if shape[:1] + shape[2:] != (Lt, Lz, Ly, Lx, 3) or shape[1] < space.count:
-            raise DistillationError(f"{path} has the shape {shape}, not ({Lt}, {space.count} or more, {Lz}, {Ly}, {Lx}, 3).")
+            raise DistillationError(
+                f"{path} has the shape {shape}, not ({Lt}, {space.count} or more, {Lz}, {Ly}, {Lx}, 3)."
+            )
         return path
 
     path = space.shelf.on_root(checked)

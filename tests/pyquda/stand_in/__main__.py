@@ -20,6 +20,8 @@ NUMBERED = {
     "QudaTboundary": {"QUDA_ANTI_PERIODIC_T": -1, "QUDA_PERIODIC_T": 1},
     "QudaVerbosity": {"QUDA_SILENT": 0, "QUDA_SUMMARIZE": 1, "QUDA_VERBOSE": 2, "QUDA_DEBUG_VERBOSE": 3},
 }
+# The real classes are generated from quda.h, which has these fields too.
+UNLISTED = {"QudaEigParam": {"ortho_dim", "ortho_dim_size_local"}}
 
 
 class Named(type):
@@ -66,6 +68,7 @@ def compiled_module(stub):
     for node in ast.parse(stub.read_text()).body:
         if isinstance(node, ast.ClassDef):
             fields = {line.target.id for line in node.body if isinstance(line, ast.AnnAssign)}
+            fields |= UNLISTED.get(node.name, set())
             contents[node.name] = type(node.name, (Struct,), {"__slots__": tuple(fields)})
         elif isinstance(node, ast.FunctionDef):
             contents[node.name] = getattr(calls, node.name, lacking(node.name))
