@@ -31,7 +31,8 @@ def outputs(m: Correlator, channels: Sequence[Channel], samples: Loop) -> list[O
         return terms_from_a_site(vertices.products(sink, False), vertices.products(source, True, on_a_site=True))
 
     rows, fields = Rows(terms), dict[str, Node]()
-    for sink, source, projector, spin, supply in own.values():
+    for channel in own.values():
+        sink, source, projector, spin, supply = channel[:5]
         if not rows.add(closings(sink, source, projector if m.spin_projectors else None, spin)):
             cause = (
                 f"No connected Wick term is left between `{source[:80]}` and `{sink[:80]}`, so this is exactly zero."

@@ -158,10 +158,10 @@ class Order:
         return values
 
     def _operands(self, network: str) -> list[list[_Operand]]:
-        """A vertex whose two tensors stand in one list is planned as one, which keeps the search short."""
+        """In a large network a vertex's two tensors stand in one list and are planned as one, to shorten the search."""
         factors = factors_of(network)
         at_source = "".join(letters for name, letters in factors if name.endswith("'"))
-        operands = []
+        operands, mesons = [], all(len(letters) == 2 for _, letters in factors)
         for name, spins in factors:
             fields = spins.rstrip(OPEN)
             if name not in self._vertices:
@@ -171,7 +171,7 @@ class Order:
             singlets, momentum, spin = self._vertices[name]
             elemental = self._node(Elemental(singlets, momentum, name.endswith("'")), fields.upper())
             tensors = [elemental, self._node(Spin(tuple(spin.items())), spins)]
-            as_one = len(fields) == 2 or (len(fields) == 3 and len(factors) > 5)
+            as_one = len(fields) <= 3 and len(factors) > (8 if self._vectors > 8 and mesons else 5)
             operands += [tensors] if as_one else [[tensor] for tensor in tensors]
         return operands
 
@@ -196,8 +196,6 @@ class Order:
         for places in path:
             taken = sorted((operands.pop(n) for n in sorted(places, reverse=True)), key=len)
             product, *others = (tensor for tensors in taken for tensor in tensors)
-            if len(others) == 2 and len(others[0][1]) == 2 and not set(others[0][1]) <= set(product[1]):
-                others.reverse()  # a meson's spin matrix first, since all its momenta have the same
             for other in others:
                 product = self._product(product, other)
             operands.append([product])

@@ -171,9 +171,7 @@ def test_only_annihilation_that_does_not_cancel_solves_on_every_slice():
 
 
 def test_memory_does_not_grow_with_the_source_slices():
-    few, many = (
-        cost_of(f"two-point of pion; distillation with 6 vectors {t}") for t in ("at t = 0", "at t = 0..15")
-    )
+    few, many = (cost_of(f"two-point of pion; distillation with 6 vectors {t}") for t in ("at t = 0", "at t = 0..15"))
     assert many.peak_propagators == few.peak_propagators
 
 
