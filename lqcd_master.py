@@ -14,10 +14,10 @@ from __future__ import annotations
 
 import json
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike, fspath
-from pathlib import Path
-from typing import TYPE_CHECKING
+from pathlib import Path, PosixPath
+from typing import TYPE_CHECKING, Any
 
 from core_architecture import __version__, physics
 from core_architecture.errors import Failure, Refusal
@@ -72,18 +72,43 @@ def run(run_dir: _Path, *, wait: bool = True, settings: _Settings = None) -> Pat
     return flow.resume(_session(settings), Path(run_dir), flow.Order(wait=wait)).path
 
 
-def load(path: _Path) -> dict[str, Data]:
-    """Each measurement of a run, or of a text file of samples: `values` with labelled `axes`, `select` and `corr`."""
+def load(path: _Path, *, weights: _Path | None = None, **layout: Any) -> dict[str, Data]:
+    """Each measurement of a run, or of an outside file: `values` with labelled `axes`, `select` and `corr`.
+
+    `weights`, and `columns`, `extent` and `margin`, are the options of the command `analyze`.
+    """
     from core_architecture import analysis
 
-    return analysis.load(Path(path))
+    return analysis.load(Path(path), analysis.Layout(**layout), Path(weights) if weights else None)
 
 
-def analyze(path: _Path, out: _Path | None = None, *, boundary: str = "auto") -> Path:
-    """Fits a run or a text file of samples, as the command does. Returns the folder of analysis.json and the report."""
+def analyze(
+    path: _Path | Sequence[_Path],
+    out: _Path | None = None,
+    *,
+    boundary: str = "auto",
+    weights: _Path | None = None,
+    **layout: Any,
+) -> _Analysed:
+    """Fits a run, a list of runs or an outside file, as the command does.
+
+    Returns the folder of analysis.json and the report. Its `observables["pion"]["energy"]` is a pyerrors.Obs.
+    """
     from core_architecture import analysis
 
-    return analysis.analyze(Path(path), Path(out) if out else None, boundary).folder
+    paths = [Path(one) for one in ([path] if isinstance(path, str | PathLike) else path)]
+    folder, factors = (Path(given) if given else None for given in (out, weights))
+    found = analysis.analyze(paths, folder, boundary, layout=analysis.Layout(**layout), weights=factors)
+    return _Analysed(found.folder)
+
+
+class _Analysed(PosixPath):
+    @property
+    def observables(self) -> dict[str, dict[str, Any]]:
+        """Every result as a pyerrors.Obs, by measurement and key, as in analysis.json."""
+        from core_architecture import analysis
+
+        return analysis.read_observables(self)
 
 
 def _text(source: _Path | None) -> str | None:

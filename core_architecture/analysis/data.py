@@ -10,6 +10,7 @@ from typing import Any, cast
 import numpy as np
 
 from core_architecture.analysis.observables import observables
+from core_architecture.analysis.reweighting import Factors, relative_weights, reweighted
 from core_architecture.analysis.statistics import MIN_FOR_ERRORS, Array, Chain, pyerrors
 from core_architecture.analysis.symmetry import Members, Part, parts
 from core_architecture.errors import Refusal
@@ -29,6 +30,8 @@ class Data:
     _ensemble: str
     _measurement: Measurement | None = None
     _chosen: dict[str, Any] = field(default_factory=dict)
+    _factors: Factors | None = None
+    """For reweighting. `load` leaves `values` as they are stored; in an analysis they are already reweighted."""
 
     def __repr__(self) -> str:
         return f"Data({', '.join(f'{axis}: {len(labels)}' for axis, labels in self.axes.items())})"
@@ -48,7 +51,7 @@ class Data:
         return replace(self, values=self.values[index], axes=axes, _chosen=self._chosen | labels)
 
     def corr(self, part: Part | None = None) -> Any:
-        """A `pyerrors.Corr` along the last axis, averaged over sources and hits, and not folded.
+        """A `pyerrors.Corr` along the last axis, averaged over sources and hits, reweighted, and not folded.
 
         `part` is "re" or "im". By default it is the one that the symmetries leave.
         """
@@ -67,7 +70,8 @@ class Data:
         labels = self.axes[names[-1]]
         values = take(one.values, choices[0]).reshape(len(one.values), -1, len(labels)).mean(axis=1)
         slots = labels if names[-1] in (*TIME_AXES, "T") else range(len(labels))
-        content = dict(zip(slots, observables(values, chain_of(self), self._ensemble), strict=True))
+        chain = chain_of(self)
+        content = dict(zip(slots, observables(reweighted(values, chain.weights), chain, self._ensemble), strict=True))
         corr = pyerrors().Corr([np.array([content[n]]) if n in content else None for n in range(max(content) + 1)])
         corr.gamma_method()
         return corr
@@ -75,7 +79,17 @@ class Data:
 
 def chain_of(data: Data) -> Chain:
     """In a run, each name is a gauge file of its own. In an outside table it may be a source."""
-    return Chain(data.axes["config"], with_sources=data._measurement is None)
+    configs = data.axes["config"]
+    return Chain(configs, data._measurement is None, relative_weights(data._factors, configs))
+
+
+def with_factors(data: Data, factors: Factors | None) -> Data:
+    return data if factors is None else replace(data, _factors=factors)
+
+
+def for_analysis(data: Data) -> Data:
+    """With values whose plain mean is the reweighted one."""
+    return replace(data, values=reweighted(data.values, relative_weights(data._factors, data.axes["config"])))
 
 
 def take(values: Array, part: Part) -> Array:

@@ -21,6 +21,11 @@ class Decay:
     def form(self) -> str:
         return {1: "cosh", -1: "sinh", 0: "exp"}[self.sign]
 
+    @property
+    def step(self) -> int:
+        """Between the nearest slices."""
+        return int(np.diff(self.t).min()) if len(self.t) > 1 else 1
+
     def where(self, keep: Array) -> Decay:
         return replace(self, t=self.t[keep], samples=self.samples[:, keep])
 
@@ -33,20 +38,21 @@ class Decay:
         return forward + backward, -t * forward - (self.period - t) * backward
 
     def effective_mass(self) -> tuple[Array, Samples]:
-        """The E at which one state has the data's C(t) / C(t + 1), at each t; NaN where there is none."""
-        pairs = np.flatnonzero(np.diff(self.t) == 1)
-        t = self.t[pairs]
+        """The E at which one state has the data's C(t) / C(t + step), at each t; NaN where there is none."""
+        step = self.step
+        pairs = np.flatnonzero(np.diff(self.t) == step)
+        t, period = self.t[pairs], self.period
         slope = np.log(self.samples[:, pairs] / self.samples[:, pairs + 1])
         if not self.sign:
-            return t, slope
+            return t, slope / step
 
         def mismatch(energy: Array, target: Array) -> tuple[Array, Array]:
             # In logarithms, which neither underflow nor bend much.
-            near, far = self.period - 2 * t - 2, self.period - 2 * t
+            near, far = period - 2 * t - 2 * step, period - 2 * t
             a, b = self.sign * np.exp(-energy * far), self.sign * np.exp(-energy * near)
-            return energy + np.log1p(a) - np.log1p(b) - target, 1 - far * a / (1 + a) + near * b / (1 + b)
+            return step * energy + np.log1p(a) - np.log1p(b) - target, step - far * a / (1 + a) + near * b / (1 + b)
 
-        energy = np.where(slope[0] > 0, slope[0] + 1, np.nan)
+        energy = np.where(slope[0] > 0, (slope[0] + 1) / step, np.nan)
         for _ in range(40):  # Newton's method, from above on a convex function
             value, derivative = mismatch(energy, slope[0])
             energy = np.abs(energy - value / derivative)
@@ -66,12 +72,12 @@ def before_echo(decay: Decay, chain: Chain) -> Decay:
     """The slices on which a state of unknown energy that runs backwards from the far end is lost in the errors."""
     size, error = np.abs(decay.samples[0]), chain.error(decay.samples)
     clear = size > SIGNIFICANT * error
-    rising = np.flatnonzero(clear[:-1] & clear[1:] & (size[1:] > size[:-1]) & (np.diff(decay.t) == 1))
+    rising = np.flatnonzero(clear[:-1] & clear[1:] & (size[1:] > size[:-1]) & (np.diff(decay.t) == decay.step))
     rising = rising[rising > size.argmin()]
     if len(rising) < 2 or not clear[-1]:
         return decay
     anchor = rising[min(1, len(rising) // 3)]  # the first step after the turn still holds the forward state
-    energy = np.log(size[anchor + 1] / size[anchor])
+    energy = np.log(size[anchor + 1] / size[anchor]) / decay.step
     echo = size[anchor] * np.exp(energy * (decay.t - decay.t[anchor]))
     return decay.where((echo < error / 4) & (decay.t < decay.t[size.argmin()]))
 

@@ -129,6 +129,8 @@ class Analysis:
     spacing_fm: float | None = None
     request: str = ""
     rehearsal: str = ""
+    ensemble: str = ""
+    """Its name in pyerrors."""
 
 
 def with_error(value: float, error: float) -> str:

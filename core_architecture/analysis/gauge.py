@@ -7,6 +7,7 @@ import numpy as np
 from core_architecture.analysis.data import TIME_AXES, Data, channel_name, channels, take
 from core_architecture.analysis.decay import Decay
 from core_architecture.analysis.findings import Band, Finding, Plot, Quantity, Series, Unsupported
+from core_architecture.analysis.reweighting import as_measured, product
 from core_architecture.analysis.spectrum import find_energy
 from core_architecture.analysis.statistics import MIN_FOR_ERRORS, Array, Estimate, Samples, resample
 from core_architecture.analysis.symmetry import Part
@@ -45,7 +46,7 @@ def _mean(finding: Finding, name: str, channel: str, values: Array) -> Quantity:
 
 def _history(finding: Finding, channel: str, name: str, values: Array, mean: Estimate) -> None:
     x = np.arange(1, len(values) + 1)
-    series = Series("", x, values[finding.chain.order], np.full(len(x), np.nan))
+    series = Series("", x, as_measured(values, finding.chain.weights)[finding.chain.order], np.full(len(x), np.nan))
     band = Band(x[[0, -1]], np.full(2, mean.value), np.full(2, mean.error)) if np.isfinite(mean.error) else None
     finding.plots.append(Plot(channel, "configuration, in order", name, [series], band, "line"))
 
@@ -87,9 +88,9 @@ def analyze_flow(finding: Finding, data: Data, dims: Site) -> None:
 
 
 def _topology(finding: Finding, mean: Quantity, charge: Array) -> None:
-    _mean(finding, "Q^2", mean.channel, charge**2)
+    _mean(finding, "Q^2", mean.channel, product(charge, charge, finding.chain.weights))
     _history(finding, mean.channel, "Q", charge, mean.estimate)
-    if len(charge) >= MIN_FOR_ERRORS and np.ptp(charge.round()) == 0:
+    if len(charge) >= MIN_FOR_ERRORS and np.ptp(as_measured(charge, finding.chain.weights).round()) == 0:
         finding.say("Q stays in one sector, so its errors say nothing of the others.")
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from core_architecture.analysis.statistics import Array, Chain, pyerrors, resample
-from core_architecture.analysis.streams import SHORTEST, Streams
+from core_architecture.analysis.streams import SHORTEST, Streams, on_grid, spacing
 
 
 def observables(values: Array, chain: Chain, ensemble: str) -> list[Any]:
@@ -55,7 +55,7 @@ def _probes(deltas: Array) -> Array:
 
 def _observable(values: Array, streams: Streams, name: str) -> Any:
     """With a replica for each stream where pyerrors can take them, and else with the streams end to end."""
-    numbers = list(streams.numbers.values())
+    numbers = list(map(on_grid, streams.numbers.values()))
     if not (streams.regular and streams.lengths.min() >= SHORTEST and _share_a_grid(numbers)):
         return pyerrors().Obs([values], [name], idl=[streams.places])
     names = [f"{name}|{stream}" for stream in streams.numbers] if streams.count > 1 else [name]
@@ -63,5 +63,5 @@ def _observable(values: Array, streams: Streams, name: str) -> Any:
 
 
 def _share_a_grid(streams: list[list[int]]) -> bool:
-    steps = np.array([np.diff(numbers).min() for numbers in streams])
+    steps = np.array(list(map(spacing, streams)))
     return not (steps % steps.min()).any() and steps.max() <= 100 * steps.min()

@@ -1,4 +1,4 @@
-"""The files of an analysis: analysis.json, two CSV tables, the overview plot and report.html."""
+"""The files of an analysis: analysis.json, two CSV tables, the observables, the overview plot and report.html."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from core_architecture.analysis import plots, tables
+from core_architecture.analysis.export import write_observables
 from core_architecture.analysis.findings import Analysis, Finding, Quantity
 from core_architecture.errors import Refusal
 from core_architecture.paths import DATA
@@ -31,6 +32,7 @@ def write_files(analysis: Analysis) -> None:
         (folder / "analysis.json").write_text(json.dumps(_document(analysis), indent=1, allow_nan=False) + "\n")
         _write_csv(folder / "results.csv", _result_rows(analysis))
         _write_csv(folder / "curves.csv", _curve_rows(analysis))
+        write_observables(analysis)
         (folder / tables.OVERVIEW).unlink(missing_ok=True)
         if overview:
             (folder / tables.OVERVIEW).write_bytes(overview)

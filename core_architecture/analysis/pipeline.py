@@ -5,10 +5,12 @@ from __future__ import annotations
 import hashlib
 import itertools
 import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timezone
 from importlib.metadata import version
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -16,13 +18,16 @@ from core_architecture import __version__
 from core_architecture.analysis.agreement import compare_streams, describe_names
 from core_architecture.analysis.all_modes import describe_correction
 from core_architecture.analysis.boundary import BOUNDARIES
-from core_architecture.analysis.data import TIME_AXES, Data, chain_of
+from core_architecture.analysis.data import TIME_AXES, Data, chain_of, for_analysis, with_factors
 from core_architecture.analysis.findings import Analysis, Finding, Quantity
 from core_architecture.analysis.gathered import Gathered
+from core_architecture.analysis.gauge import analyze_flow
+from core_architecture.analysis.joined import Joined
 from core_architecture.analysis.kinds import analysis_of
 from core_architecture.analysis.output import write_files
-from core_architecture.analysis.outside import read_outside
+from core_architecture.analysis.outside import Layout, read_factors, read_outside
 from core_architecture.analysis.results import Results
+from core_architecture.analysis.reweighting import effective_size
 from core_architecture.analysis.statistics import Estimate, exceptional
 from core_architecture.analysis.study import Study
 from core_architecture.analysis.two_point import analyze_outside
@@ -35,29 +40,45 @@ ALL_PAIRS = 5
 """Up to this many energies, each two give a difference. Of more, only neighbours do."""
 
 
-def load(path: str | Path) -> dict[str, Data]:
+def load(path: str | Path, layout: Layout | None = None, weights: Path | None = None) -> dict[str, Data]:
     """Each measurement of a run, or each correlator of an outside file, as it is stored.
 
     Result files that are not done are left out. A warning names them, and any that are partial or unverified.
     """
     path = Path(path)
     if not path.is_dir():
-        return read_outside(path)[0]
+        return _with_weights(read_outside(path, layout or Layout())[0], weights)
+    _refuse_for_runs("auto", layout)
     results = Results(RunFolder(path), averaged=False)
     for note in results.cautions():
         warnings.warn(note, stacklevel=2)
-    return results.data()
+    return _with_weights(results.data(), weights or results.ensemble.reweighting)
 
 
-def analyze(path: str | Path, out: str | Path | None = None, boundary: str = "auto") -> Analysis:
-    """Writes its files to `out`: by default RUN/analysis, or NAME_analysis for an outside file."""
-    path, boundary = Path(path), boundary.lower()
+def analyze(
+    path: str | Path | Sequence[str | Path],
+    out: str | Path | None = None,
+    boundary: str = "auto",
+    *,
+    layout: Layout | None = None,
+    weights: Path | None = None,
+) -> Analysis:
+    """Writes its files to `out`: by default RUN/analysis, joined_analysis for several runs, or NAME_analysis."""
+    given = [Path(one) for one in ([path] if isinstance(path, str | Path) else path)]
+    paths, boundary = list({one.resolve(): one for one in given}.values()), boundary.lower()
     if boundary not in (choices := ["auto", *BOUNDARIES]):
         raise Refusal(f"There is no boundary `{boundary}`.", suggest(boundary, choices))
-    if path.is_dir() and boundary != "auto":
-        raise Refusal("A run's plan says how its correlators end in time.", "Give --boundary for outside files only.")
+    files = [str(one) for one in paths if not one.is_dir()]
+    if not paths or (files and len(paths) > 1):
+        cause = f"{files[0]} is not a run's folder, and only runs are joined." if files else "No run is named."
+        raise Refusal(cause, "Give the folders of runs, or one file with all its samples.")
+    if not files:
+        _refuse_for_runs(boundary, layout)
     with np.errstate(all="ignore"):  # a noisy slice has no logarithm, and stays NaN
-        analysis = _of_run(RunFolder(path)) if path.is_dir() else _of_file(path, boundary)
+        if files:
+            analysis = _of_file(paths[0], boundary, layout or Layout(), weights)
+        else:
+            analysis = _of_runs([RunFolder(one) for one in paths], weights)
         analysis.folder = Path(out or analysis.folder)
         analysis.provenance |= {
             "analysed with": f"lqcd_master {__version__}, pyerrors {version('pyerrors')}",
@@ -67,26 +88,49 @@ def analyze(path: str | Path, out: str | Path | None = None, boundary: str = "au
     return analysis
 
 
-def _of_file(path: Path, boundary: str) -> Analysis:
-    correlators, notes = read_outside(path)
-    findings = [_begin(name, "two_point", data) for name, data in correlators.items()]
-    for finding in findings:
-        analyze_outside(finding, correlators[finding.name], boundary)
-        compare_streams(finding, correlators[finding.name].values)
+def _refuse_for_runs(boundary: str, layout: Layout | None) -> None:
+    if boundary != "auto":
+        raise Refusal("A run's plan says how its correlators end in time.", "Give --boundary for outside files only.")
+    if layout and layout != Layout():
+        raise Refusal("A run's files name their axes.", "Give --columns, --extent and --margin for outside files only.")
+
+
+def _with_weights(measured: dict[str, Data], file: str | Path | None) -> dict[str, Data]:
+    factors = read_factors(Path(file)) if file else None
+    return {name: with_factors(data, factors) for name, data in measured.items()}
+
+
+def _of_file(path: Path, boundary: str, layout: Layout, weights: Path | None) -> Analysis:
+    correlators, notes = read_outside(path, layout)
+    findings = []
+    for name, stored in _with_weights(correlators, weights).items():
+        finding = _begin(name, "flow" if "flow_time" in stored.axes else "two_point", stored)
+        data = for_analysis(stored)
+        if finding.kind == "flow":
+            analyze_flow(finding, data, (cast(int, layout.extent),) * 4)
+        else:
+            analyze_outside(finding, data, boundary)
+        compare_streams(finding, data.values)
+        findings.append(finding)
+    notes += _reweighting(findings, weights or path)
     provenance = {"file": str(path.resolve()), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
     title = f"{path.name}: {counted(max(finding.chain.size for finding in findings), 'sample')}"
-    return Analysis(title, Path(f"{path.stem}_analysis"), findings, _differences(findings), notes, provenance)
+    folder = Path(f"{data._ensemble}_analysis")
+    return Analysis(title, folder, findings, _differences(findings), notes, provenance, ensemble=data._ensemble)
 
 
-def _of_run(run: RunFolder) -> Analysis:
-    results = Results(run, averaged=True)
+def _of_runs(runs: list[RunFolder], weights: Path | None) -> Analysis:
+    results = Joined(runs) if len(runs) > 1 else Results(runs[0], averaged=True)
     ensemble, findings = results.ensemble.with_quarks(results.plan.quarks), []
-    trusted = {name: _trusted(data, results.gathered[name]) for name, data in results.data().items()}
+    factor_file = weights or ensemble.reweighting
+    stored = {name: _trusted(data, results.gathered[name]) for name, data in results.data().items()}
+    stored = _with_weights(stored, factor_file)
+    trusted = {name: for_analysis(data) for name, data in stored.items()}
     measured = [(results.gathered[name].measurement, data) for name, data in trusted.items()]
     study = Study(ensemble, measured, {name: one.vacuum for name, one in results.gathered.items()})
     for name, data in trusted.items():
         gathered = results.gathered[name]
-        finding = _begin(name, gathered.measurement.kind, data)
+        finding = _begin(name, gathered.measurement.kind, stored[name])
         finding.formula = gathered.measurement.formula
         if gathered.untrusted:
             slices = listing(list(map(str, sorted(gathered.untrusted))), 12)
@@ -95,23 +139,38 @@ def _of_run(run: RunFolder) -> Analysis:
         if data.values.size:
             analysis_of(finding.kind).analyze(finding, data, gathered.measurement, study)
             compare_streams(finding, data.values)
-            if getattr(gathered.measurement, "sloppy", None):
-                describe_correction(finding, data, results.correction(gathered.measurement, data))
+            if getattr(gathered.measurement, "sloppy", None) and len(runs) == 1:
+                describe_correction(finding, stored[name], results.correction(gathered.measurement, data))
         findings.append(finding)
     asked = [finding for finding in findings if not results.gathered[finding.name].measurement.auxiliary]
-    verdict = run.rehearsal_report
-    rehearsal = read_text(verdict) if verdict.exists() else "This run's folder holds no rehearsal."
     return Analysis(
         title=f"{ensemble.name}: {counted(len(results.attrs), 'configuration')}",
-        folder=run.analysis,
+        folder=runs[0].analysis if len(runs) == 1 else Path("joined_analysis"),
         findings=findings,
         differences=_differences(asked),
-        notes=results.notes(),
-        provenance={"run": str(run.path.resolve()), **results.provenance()},
+        notes=[*results.notes(), *_reweighting(findings, factor_file)],
+        provenance={"run": ", ".join(str(run.path.resolve()) for run in runs), **results.provenance()},
         spacing_fm=ensemble.spacing_fm,
         request=results.plan.request,
-        rehearsal=rehearsal.removeprefix("# Rehearsal").strip(),
+        rehearsal="\n\n".join(map(_rehearsal, runs)),
+        ensemble=ensemble.name,
     )
+
+
+def _rehearsal(run: RunFolder) -> str:
+    verdict = run.rehearsal_report
+    text = read_text(verdict) if verdict.exists() else "This run's folder holds no rehearsal."
+    return text.removeprefix("# Rehearsal").strip()
+
+
+def _reweighting(findings: list[Finding], origin: str | Path | None) -> list[str]:
+    weights = max(
+        (finding.chain.weights for finding in findings if finding.chain.weights is not None), key=len, default=None
+    )
+    if weights is None:
+        return []
+    size = effective_size(weights)
+    return [f"Reweighted with the factors in {origin}: {len(weights):,} configurations count as {size:.0f}."]
 
 
 def _trusted(data: Data, gathered: Gathered) -> Data:

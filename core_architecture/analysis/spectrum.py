@@ -94,7 +94,7 @@ def _shows_plateau(fit: Fit, decay: Decay) -> bool:
     """Any smooth curve is an exponential on a few slices, or two on some more. So a good fit must span much of the
     signal, and at its end the excited state must hardly raise the effective mass."""
     first, last = fit.window
-    if fit.p_value < MIN_P_VALUE or last - first + 1 < PLATEAU_SHARE * len(decay.t):
+    if fit.p_value < MIN_P_VALUE or (last - first) / decay.step + 1 < PLATEAU_SHARE * len(decay.t):
         return False
     if len(fit.parameters) == 2:
         return True

@@ -55,11 +55,12 @@ def fluctuations(samples: Samples) -> Array:
 class Chain:
     """The places of rows in their Markov chains: `b_1200` is number 1200 of the stream `b_`.
 
-    `with_sources` is for an outside table, whose rows may share a configuration.
+    `with_sources` is for an outside table, whose rows may share a configuration. `weights` are the reweighting
+    factors over their mean.
     """
 
-    def __init__(self, configs: list[str], with_sources: bool = False) -> None:
-        self.configs = configs
+    def __init__(self, configs: list[str], with_sources: bool = False, weights: Array | None = None) -> None:
+        self.configs, self.weights = configs, weights
         self.size = len(configs)
         distinct: dict[tuple[bytes, bytes], Streams] = {}
         for streams in map(Streams, readings(configs, with_sources)):

@@ -27,7 +27,7 @@ class Streams:
     """One reading of the rows' names. Its arrays run over the configurations, stream by stream."""
 
     def __init__(self, reading: Reading) -> None:
-        places = sorted(set(reading), key=lambda place: (_natural(place[0]), place))
+        places = sorted(set(reading), key=lambda place: (natural(place[0]), place))
         index = {place: n for n, place in enumerate(places)}
         self.config_of_row = np.array([index[place] for place in reading])
         self.numbers: dict[str, list[int]] = {}
@@ -90,20 +90,32 @@ class Streams:
         return fdtrc(self.count - 1, freedom, between / np.maximum(error, 1e-12 * np.sqrt(between) + 1e-100) ** 2)
 
 
-def _natural(name: str) -> list[Any]:
+def natural(name: str) -> list[Any]:
     return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"(\d{1,15})", name))]
+
+
+def spacing(numbers: list[int]) -> int:
+    """The usual step. The smallest would let one stray number empty the grid, and so hide the autocorrelation."""
+    return int(np.quantile(np.diff(numbers), 0.5, method="lower")) if len(numbers) > 1 else 1
+
+
+def on_grid(numbers: list[int]) -> list[int]:
+    """Moved to multiples of the usual step from the first. Only a step twice as long, or more, leaves a gap."""
+    step = spacing(numbers)
+    steps = np.maximum(np.diff(numbers) // step, 1)
+    return [numbers[0], *(numbers[0] + step * np.cumsum(steps)).tolist()]
 
 
 def _regular(numbers: list[int]) -> bool:
     """Whether these lie on a grid of a bearable size."""
-    return len(numbers) < 2 or (numbers[-1] - numbers[0]) // np.diff(numbers).min() <= 100 * len(numbers)
+    return (numbers[-1] - numbers[0]) // spacing(numbers) <= 100 * len(numbers)
 
 
 def _end_to_end(streams: list[list[int]]) -> list[int]:
     places = [0]
     for numbers in streams:
         steps = np.arange(len(numbers))
-        if len(numbers) > 1 and _regular(numbers):
-            steps = (np.array(numbers) - numbers[0]) // np.diff(numbers).min()
+        if _regular(numbers):
+            steps = (np.array(on_grid(numbers)) - numbers[0]) // spacing(numbers)
         places += (places[-1] + 1 + steps).tolist()
     return places[1:]

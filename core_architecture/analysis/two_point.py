@@ -28,16 +28,22 @@ _ENDS = ("sink_operator", "source_operator")
 
 
 def analyze_outside(finding: Finding, data: Data, boundary: str) -> None:
-    samples, objection = resample(data.values), ""
+    t, values = np.array(data.axes["t"]), data.values
+    if np.iscomplexobj(values):
+        mean = values.mean(axis=0)
+        imaginary = np.abs(mean.imag).sum() > np.abs(mean.real).sum()
+        finding.say(f"The {'imaginary' if imaginary else 'real'} part is the larger, and is fitted.")
+        values = values.imag if imaginary else values.real
+    samples, objection = resample(values), ""
     if boundary == "auto":
         try:
-            boundary, said = detect_boundary(samples, finding.chain)
+            boundary, said = detect_boundary(t, samples, finding.chain)
             finding.say(f"{said} --boundary overrides this.")
         except Unsupported as reason:
             boundary, objection = "open", str(reason)
     else:
         finding.say(f"As asked, the data are taken as {BOUNDARIES[boundary]}.")
-    if energy := find_energy(finding, "", with_boundary(boundary, samples, finding.chain), objection=objection):
+    if energy := find_energy(finding, "", with_boundary(boundary, t, samples, finding.chain), objection=objection):
         finding.headline["energy"] = energy
 
 

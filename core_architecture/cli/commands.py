@@ -118,16 +118,22 @@ def cancel(run: shared.RunDir) -> None:
 
 @app.command()
 def analyze(
-    path: Annotated[Path, typer.Argument(metavar="RUN|FILE", help="A run's folder, or a text file of samples.")],
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="RUN...|FILE", help="Runs on one ensemble, or a file of samples.")
+    ],
     out: Annotated[Path | None, option("--out", "Where the tables, plots and report go.", "DIR")] = None,
     boundary: Annotated[
         str, option("--boundary", "How a file's correlators end in time.", "auto|periodic|antiperiodic|folded|open")
     ] = "auto",
+    weights: Annotated[Path | None, option("--weights", "A reweighting factor for each configuration.", "FILE")] = None,
+    columns: Annotated[str, option("--columns", "What a file's columns mean, as in cfg,t,re,im.", "WORDS")] = "",
+    extent: Annotated[int | None, option("--extent", "The spatial extent, for openQCD's flow files.", "L")] = None,
+    margin: Annotated[int | None, option("--margin", "Their slices to leave out at each end in time.", "N")] = None,
 ) -> None:
-    """Fit a run's results, or an outside file, and write a report."""
+    """Fit a run's results, several runs joined, or an outside file, and write a report."""
     from core_architecture.cli import reports
 
-    reports.analyze(path, out, boundary)
+    reports.analyze(paths, out, boundary, weights, columns=columns, extent=extent, margin=margin)
 
 
 @app.command()

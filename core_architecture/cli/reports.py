@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import typer
 from rich.text import Text
@@ -53,12 +54,12 @@ def cancel(run_dir: Path) -> None:
     Terminal().tell(f"Cancelled {', '.join(stopped)}. Finished work is kept." if stopped else "Nothing is under way.")
 
 
-def analyze(path: Path, out: Path | None, boundary: str) -> None:
+def analyze(paths: list[Path], out: Path | None, boundary: str, weights: Path | None, **layout: Any) -> None:
     terminal = Terminal()
     with terminal.working("Analysing"):
         from core_architecture import analysis
 
-        result = analysis.analyze(path, out, boundary)
+        result = analysis.analyze(paths, out, boundary, layout=analysis.Layout(**layout), weights=weights)
     terminal.show_analysis(result)
 
 

@@ -123,6 +123,8 @@ class Ensemble(Model):
     gauge_fixed: Literal["coulomb", "landau"] | None = None
     beta: PositiveFloat | None = None
     spacing_fm: PositiveFloat | None = None
+    reweighting: str | None = None
+    """A file with a factor for each configuration. Only the analysis reads it."""
     multigrid: list[tuple[PositiveInt, PositiveInt, PositiveInt, PositiveInt]] = []
     """Block sizes, one row a level. Only the light quark uses them."""
     tolerance: Tolerance | None = None
@@ -212,8 +214,10 @@ class Ensemble(Model):
         return self.model_copy(update={"masses": masses, "t_boundary": boundary})
 
     def located(self, folder: Path) -> Ensemble:
-        """With `gauge_file` made absolute."""
-        return self.model_copy(update={"gauge_file": str(folder.resolve() / Path(self.gauge_file).expanduser())})
+        """With its files' paths made absolute."""
+        paths = {key: getattr(self, key) for key in ("gauge_file", "reweighting")}
+        absolute = {key: str(folder.resolve() / Path(path).expanduser()) for key, path in paths.items() if path}
+        return self.model_copy(update=absolute)
 
 
 def read_ensemble(path: Path) -> Ensemble:

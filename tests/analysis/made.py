@@ -40,7 +40,8 @@ def write_table(path, values, tag=""):
 
 def analysed(path, **options):
     """analysis.json, with what the terminal shows under `terminal`."""
-    analysis = analyze(path, None if path.is_dir() else path.parent / "out", **options)
+    first = path[0] if isinstance(path, list) else path
+    analysis = analyze(path, None if path == first and path.is_dir() else first.parent / "out", **options)
     console = Console(width=200, color_system=None)
     with console.capture() as shown:
         console.print(summary(analysis))

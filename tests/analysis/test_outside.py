@@ -119,7 +119,7 @@ def test_files_as_people_save_them(tmp_path, text):
         ("0.1,0.2,0.3\n0.1,,0.3\n", "c.txt, line 2: a value is missing"),
         ("0,1 0,2 0,3\n", "c.txt, line 1: commas stand inside numbers"),
         ("c [[1, 2], [3, 4]]\n", "c.txt, line 1: a sample with more than one axis"),
-        ("1 0 .5\n1 1 .2\n2 0 .6\n2 1 .3\n", "c.txt: column 1 repeats whole numbers"),
+        ("1 0 .5 .4 .3\n1 1 .2 .1 .1\n2 0 .6 .4 .2\n2 1 .3 .2 .1\n", "c.txt: column 1 repeats whole numbers"),
         ("c .1 \udcff\n", "c.txt is not UTF-8"),
     ],
 )

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from core_architecture.analysis import gauge
-from core_architecture.analysis.data import Data
+from core_architecture.analysis.data import Data, chain_of
 from core_architecture.analysis.decay import Decay
 from core_architecture.analysis.findings import Finding
 from core_architecture.analysis.gathered import Vacuum
+from core_architecture.analysis.reweighting import reweighted
 from core_architecture.analysis.statistics import Array
 from core_architecture.analysis.study import Study
 from core_architecture.analysis.two_point import TwoPointAnalysis
@@ -63,7 +64,8 @@ def subtracted(data: Data, m: Distillation, vacuum: dict[str, Vacuum]) -> Data:
     The last term removes the bias of a product of means. A single class of diagrams loses its own product only.
     """
     ends = [_ends(m, vacuum[config], data.axes["t"]) for config in data.axes["config"]]
-    sinks, sources = map(np.array, zip(*ends, strict=True))
+    weights = chain_of(data).weights
+    sinks, sources = (reweighted(np.array(end), weights) for end in zip(*ends, strict=True))
     sink, source = sinks.mean(axis=0), sources.mean(axis=0)
     products = sinks * source + sink * sources - sink * source
     products -= (sinks - sink) * (sources - source) / (len(ends) - 1)
