@@ -23,9 +23,10 @@ from core_architecture.analysis.findings import Analysis, Finding, Quantity
 from core_architecture.analysis.gathered import Gathered
 from core_architecture.analysis.gauge import analyze_flow
 from core_architecture.analysis.joined import Joined
-from core_architecture.analysis.kinds import analysis_of
+from core_architecture.analysis.kinds import analysis_of, means
 from core_architecture.analysis.output import write_files
 from core_architecture.analysis.outside import Layout, read_factors, read_outside
+from core_architecture.analysis.parts import NO_SUM, Share, name_share, shares_of
 from core_architecture.analysis.results import Results
 from core_architecture.analysis.reweighting import effective_size
 from core_architecture.analysis.statistics import Estimate, exceptional
@@ -128,21 +129,17 @@ def _of_runs(runs: list[RunFolder], weights: Path | None) -> Analysis:
     trusted = {name: for_analysis(data) for name, data in stored.items()}
     measured = [(results.gathered[name].measurement, data) for name, data in trusted.items()]
     study = Study(ensemble, measured, {name: one.vacuum for name, one in results.gathered.items()})
-    for name, data in trusted.items():
-        gathered = results.gathered[name]
-        finding = _begin(name, gathered.measurement.kind, stored[name])
-        finding.formula = gathered.measurement.formula
-        if gathered.untrusted:
-            slices = listing(list(map(str, sorted(gathered.untrusted))), 12)
-            fate = "They are left out." if data.axes.keys() & TIME_AXES else "The stored sum may hold them."
-            finding.say(f"The solver's residual is large beside its solution at the times {slices}. {fate}")
-        if data.values.size:
-            analysis_of(finding.kind).analyze(finding, data, gathered.measurement, study)
-            compare_streams(finding, data.values)
-            if getattr(gathered.measurement, "sloppy", None) and len(runs) == 1:
-                describe_correction(finding, stored[name], results.correction(gathered.measurement, data))
-        findings.append(finding)
-    asked = [finding for finding in findings if not results.gathered[finding.name].measurement.auxiliary]
+    asked = []
+    for name, connected in stored.items():
+        gathered, shares = results.gathered[name], shares_of(name, connected, results)
+        m = gathered.measurement
+        for title, share, data in shares:
+            findings.append(_of_measurement(title, share, data, gathered, study))
+            asked += [] if m.auxiliary else findings[-1:]
+            if data is connected and getattr(m, "sloppy", None) and len(runs) == 1 and data.values.any():
+                describe_correction(findings[-1], data, results.correction(m, data))
+        if getattr(m, "disconnected", None) and len(shares) == 1:
+            findings[-1].say(NO_SUM)
     return Analysis(
         title=f"{ensemble.name}: {counted(len(results.attrs), 'configuration')}",
         folder=runs[0].analysis if len(runs) == 1 else Path("joined_analysis"),
@@ -171,6 +168,26 @@ def _reweighting(findings: list[Finding], origin: str | Path | None) -> list[str
         return []
     size = effective_size(weights)
     return [f"Reweighted with the factors in {origin}: {len(weights):,} configurations count as {size:.0f}."]
+
+
+def _of_measurement(title: str, share: Share, stored: Data, gathered: Gathered, study: Study) -> Finding:
+    m, data = gathered.measurement, for_analysis(stored)
+    finding = _begin(title, m.kind, stored)
+    finding.formula = m.formula
+    if gathered.untrusted:
+        slices = listing(list(map(str, sorted(gathered.untrusted))), 12)
+        fate = "They are left out." if data.axes.keys() & TIME_AXES else "The stored sum may hold them."
+        finding.say(f"The solver's residual is large beside its solution at the times {slices}. {fate}")
+    if share and data.values.size and not data.values.any():
+        finding.say(f"The {share} part is exactly zero.")
+        return finding
+    if data.values.size:
+        # A two-point function's loops are a difference of correlators, and have no energy of their own.
+        kind = means if share == "disconnected" and not m.insertions else analysis_of(m.kind)
+        kind.analyze(finding, data, m, study)
+        compare_streams(finding, data.values)
+    name_share(finding, share, m)
+    return finding
 
 
 def _trusted(data: Data, gathered: Gathered) -> Data:

@@ -203,6 +203,16 @@ def combined(contractions: Sequence[Contraction], phases: Phases) -> list[Output
     return [Combine(f.measurement, sums, index) for index, f in enumerate(contractions)]
 
 
+class Zero(Output):
+    """The connected part of a correlator that has only disconnected diagrams."""
+
+    samples: Loop
+
+    def lines(self, code: Code) -> list[str]:
+        m = code[code.users[0]]
+        return [f"{m}.resume({m}.zeros())  # it has no connected diagram"]
+
+
 class Observe(Output):
     """Stores an observable of the links alone.
 

@@ -55,7 +55,7 @@ def of_operators(m: Correlator, channels: list[Channel]) -> Iterator[str]:
         if parities > 1:
             yield f"{subject} mixes the two parities."
     places = [place for place, cancels in disconnected_loops(m).items() if not cancels]
-    if places:
+    if places and not m.disconnected:
         yield f"Disconnected Wick terms, with a quark loop at the {' or '.join(places)}, are dropped."
 
 

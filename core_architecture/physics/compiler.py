@@ -12,7 +12,6 @@ from core_architecture.graph.merge import merge_sequential_sources
 from core_architecture.graph.program import Program
 from core_architecture.graph.schedule import schedule
 from core_architecture.physics import action, sampling
-from core_architecture.physics.pending import refuse_pending
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.measurement import Measurement
@@ -30,7 +29,6 @@ def compile_plan(plan: Plan, ensemble: Ensemble) -> Program:
     outputs: list[Output] = []
     for m in plan.measurements:
         with concerning(m.name):
-            refuse_pending(m, ensemble)
             outputs += kind_file(__package__, m.kind).lower(m, ensemble)
     outputs = merge_sequential_sources(outputs)
     outputs = fuse_contractions(outputs, plan, ensemble.dims)

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core_architecture.graph.contractions import Combine, Contraction, Output, Phases, Sequential, combined
+from core_architecture.graph.coherent import SourceSet
+from core_architecture.graph.contractions import Combine, Contraction, Output, Phases, Sequential, Zero, combined
 from core_architecture.graph.links import smeared
 from core_architecture.graph.merge import merge_sequential_sources
 from core_architecture.graph.node import Node, Number
@@ -23,6 +24,7 @@ from core_architecture.physics.lines import Quarks, channels_of
 from core_architecture.physics.symmetry import SYMMETRIES, orbit
 from core_architecture.physics.zeros import check_lines_pass_through, zero_refusal
 from core_architecture.plan.correlator import AT_REST, Correlator
+from core_architecture.plan.disconnected import closes
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.gamma import G5, Matrix
 from core_architecture.plan.kinds.three_point import ThreePoint
@@ -73,8 +75,11 @@ def lower(m: ThreePoint, ensemble: Ensemble) -> list[Output]:
         assert isinstance(output, Combine)
         served |= {row for row, _ in output.contraction.rows}
     for row, (channel, current) in enumerate(currents.rows):
-        if row not in served:
+        if row not in served and not (m.disconnected and closes(current)):
             raise zero_refusal(channel, current)
+    if not served:
+        sources = SourceSet(currents.quarks.gauge, tuple(m.source.sites(ensemble.dims)), m.source.shift_seed)
+        return [Zero(m.name, sources if m.coherent_sinks else currents.quarks.samples)]
     return coherent.with_coherent_sinks(m, ensemble.dims, outputs) if m.coherent_sinks else outputs
 
 

@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from core_architecture.graph.contractions import Contraction, Output, combined
+import numpy as np
+
+from core_architecture.graph.contractions import Contraction, Output, Zero, combined
 from core_architecture.graph.derivatives import derivatives_among
 from core_architecture.physics import cautions as warn
 from core_architecture.physics import hadron_pairs, wording
 from core_architecture.physics.lines import Quarks, channels_of, sink_phases
-from core_architecture.physics.symmetry import orbit
+from core_architecture.physics.symmetry import SYMMETRIES, orbit
 from core_architecture.physics.zeros import zero_refusal
 from core_architecture.plan.brackets import total_momenta
 from core_architecture.plan.currents import SMEARED_CURRENT, is_local, names_a_matrix_element
+from core_architecture.plan.disconnected import closes
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.kinds.two_point import TwoPoint
@@ -28,6 +31,8 @@ def lower(m: TwoPoint, ensemble: Ensemble) -> list[Output]:
             continue
         terms = two_point(channel)
         if vanishes(terms):
+            if m.disconnected and closes(channel.sink) and closes(channel.source):
+                continue
             raise zero_refusal(channel)
         for term in terms:  # with a line, one with no W must stay in the loop over paths too
             passes[None if m.line else derivatives_among(term.propagators)][row] += (term,)
@@ -36,7 +41,7 @@ def lower(m: TwoPoint, ensemble: Ensemble) -> list[Output]:
     outputs = hadron_pairs.outputs(m, _channels(m, quarks), quarks.samples)
     for rows in passes.values():
         outputs += combined([Contraction(m.name, tuple(rows.items()), factor=factor)], phases)
-    return outputs
+    return outputs or [Zero(m.name, quarks.samples)]
 
 
 def facts(m: TwoPoint, dims: Site) -> Iterator[wording.Fact]:
@@ -48,7 +53,7 @@ def facts(m: TwoPoint, dims: Site) -> Iterator[wording.Fact]:
 def cautions(m: TwoPoint, ensemble: Ensemble) -> Iterator[str]:
     channels = _channels(m, Quarks(m, m.source, ensemble))
     on_one_site = not (m.has_derivative or any(map(hadron_pairs.has_brackets, channels)))
-    values = [evaluate(two_point(channel), orbit) for channel in channels if on_one_site]
+    values = [evaluate(two_point(one), orbit) + np.zeros(SYMMETRIES) for one in channels if on_one_site]
     yield from warn.of_means(m, ensemble, values, transfers=[])
     if names_a_matrix_element(m.name) and not (is_local(m.sink) or m.auxiliary):
         yield SMEARED_CURRENT

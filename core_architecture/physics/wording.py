@@ -39,6 +39,9 @@ def of_correlator(m: Correlator, dims: Site, kinematics: list[Fact]) -> Iterator
         yield "Derivatives", f"symmetric differences; links: {links(m.derivative_links)}" + _order(m)
     if m.times:
         yield "Times kept", some(m.times)
+    if m.disconnected:
+        yield "Disconnected diagrams", "`corr` is the connected part, and the analysis adds them from the plan's loops"
+        return
     for place, cancel in disconnected_loops(m).items():
         yield "Dropped", f"the terms with a quark loop at the {place}" + ", which cancel between u and d" * cancel
 

@@ -48,8 +48,8 @@ def zero_refusal(channel: Channel, current: str | None = None) -> Refusal:
     subject = f"The three-point function of `{current}` between {ends}" if current else f"The correlator of {ends}"
     if not _has_diagrams(*texts, connected_edges(3)):
         return Refusal(
-            f"{subject} has only disconnected diagrams, which can't be computed here.",
-            "Choose flavours that let every quark line run between two different operators.",
+            f"{subject} has only disconnected diagrams, which were not asked for.",
+            "Add the clause `with disconnected diagrams`, or let every quark line run between two operators.",
         )
     return Refusal(
         f"{subject} is exactly zero: its connected Wick terms cancel on every configuration.",

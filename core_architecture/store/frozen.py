@@ -62,6 +62,9 @@ def _pruned(value: Any, dump: Any) -> Any:
 
 def _counted(model: BaseModel) -> set[str]:
     fields = type(model).model_fields
-    first = {"kind"}.union(*(keys for keys in _KEY_SETS if keys <= fields.keys()))
+    known = [keys for keys in _KEY_SETS if keys <= fields.keys()]
+    if "auxiliary" in fields:  # a kind that gains a key may come to hold all those of a smaller kind
+        known = [max(known, key=len)]
+    first = {"kind"}.union(*known)
     defaults = {key: field.get_default(call_default_factory=True) for key, field in fields.items()}
     return first | {key for key, default in defaults.items() if getattr(model, key) != default}

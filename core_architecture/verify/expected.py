@@ -46,7 +46,7 @@ def from_result(stored: Stored) -> dict[str, Any]:
 
 def too_faint(entry: dict[str, Any]) -> bool:
     """Whether, at some momentum, an error of a part in a thousand would lie within the tolerance everywhere."""
-    if "p" not in entry["axes"]:
+    if "p" not in entry["axes"] or not np.any(entry["size"]):  # with no terms, it must be exactly zero
         return False
     clear = np.hypot(entry["re"], entry["im"]) > 1000 * TOLERANCE * np.array(entry["size"])
     return not all(part.any() for part in np.moveaxis(clear, list(entry["axes"]).index("p"), 0))

@@ -80,7 +80,7 @@ def test_a_conserved_current_between_unequal_ends_is_centred_on_its_site(tmp_pat
     )
     found = analysed(run.path)["measurements"]["c3"]
     assert agrees(found["bare_matrix_element"], np.cosh((e_i - e_f) / 2))
-    assert agrees(result(found, "bare matrix element", "current ubar Vz u, Im, t_seq 14"), np.cos(q / 2))
+    assert agrees(result(found, "connected bare matrix element", "current ubar Vz u, Im, t_seq 14"), np.cos(q / 2))
 
 
 @pytest.mark.parametrize("times", [None, list(range(16))])

@@ -57,7 +57,7 @@ def test_the_gevp_separates_close_levels(tmp_path):
     run = make_run(tmp_path, (two_point("m", operators, pairs="matrix"), noisy(matrix, width=0.02)))
     found = analysed(run.path)["measurements"]["m"]
     assert agrees(found["energy"], 0.4)
-    assert agrees(result(found, "energy", "GEVP level 1 (t0 = 2)"), 0.5)
+    assert agrees(result(found, "connected energy", "GEVP level 1 (t0 = 2)"), 0.5)
 
 
 def test_operators_that_are_alike_give_no_gevp(tmp_path):

@@ -6,6 +6,7 @@ from core_architecture.analysis.findings import Finding
 from core_architecture.analysis.matrix_elements import find_matrix_elements
 from core_architecture.analysis.study import Study
 from core_architecture.analysis.two_point import TwoPointAnalysis
+from core_architecture.plan.currents import axial_sinks, names_a_matrix_element
 from core_architecture.plan.kinds.two_point import TwoPoint
 
 IN_OVERVIEW = True
@@ -15,4 +16,7 @@ def analyze(finding: Finding, data: Data, m: TwoPoint, study: Study) -> None:
     if "t" not in data.axes:
         return gauge.find_means(finding, data)
     TwoPointAnalysis(finding, data, m, study.ensemble).run()
-    find_matrix_elements(finding, data, m, study.two_points, study.ensemble)
+    if not m.disconnected:
+        find_matrix_elements(finding, data, m, study.two_points, study.ensemble)
+    elif names_a_matrix_element(m.name) or axial_sinks(m.source, m.sink):
+        finding.say("No decay constant or PCAC mass is fitted beside disconnected diagrams.")
