@@ -15,7 +15,6 @@ from core_architecture.analysis.results import Results
 from core_architecture.analysis.reweighting import relative_weights
 from core_architecture.plan.companions import companions_of
 from core_architecture.plan.correlator import Correlator
-from core_architecture.plan.disconnected import has_diagrams
 from core_architecture.plan.kinds.three_point import ThreePoint
 from core_architecture.plan.measurement import Measurement
 
@@ -30,8 +29,8 @@ _SAID = {
 
 def shares_of(name: str, data: Data, results: Results) -> list[tuple[str, Share, Data]]:
     """Each with the name of its finding. Where the diagrams were asked for, only the sum has the measurement's own."""
-    m = results.gathered[name].measurement
-    if not (isinstance(m, Correlator) and has_diagrams(m.source.operators, m.sink.operators, m.insertions)):
+    m = cast(Correlator, results.gathered[name].measurement)
+    if not m.is_connected_part:
         return [(name, "", data)]
     if not m.disconnected:
         return [(name, "connected", data)]

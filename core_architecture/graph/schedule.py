@@ -102,9 +102,10 @@ def _ancestry(outputs: list[Output]) -> list[Node]:
     return list(nodes)
 
 
-def _turn(task: Node, outputs: list[Output]) -> tuple[bool, int]:
+def _turn(task: Node, outputs: list[Output]) -> tuple[bool, bool, int]:
     """Finish with each quark before a heavier one is solved for."""
-    return isinstance(task, Loop) and task.comes_last, max(map(_heaviest, outputs))
+    holds_one = any(loop.comes_last for output in outputs for loop in output.scope)
+    return isinstance(task, Loop) and task.comes_last, holds_one, max(map(_heaviest, outputs))
 
 
 def _heaviest(output: Output) -> int:

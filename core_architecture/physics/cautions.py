@@ -30,6 +30,11 @@ def of_means(m: Correlator, ensemble: Ensemble, values: list[np.ndarray], transf
             f"A {m.source.shape} source has zero momentum, "
             "so the ensemble mean vanishes wherever the source must have another."
         )
+    if m.sloppy and m.sloppy.draw_seed is None and m.source.shift_seed is None:
+        yield (
+            "The exact sources stand on the same sites of every configuration. A solver that treats sites unequally, "
+            "as even-odd preconditioning and multigrid do, then leaves a bias. Draw them, or shift the sources."
+        )
     for end in (m.source, m.sink):
         if not (end.local or m.gauge_fixing or ensemble.gauge_fixed):
             yield (

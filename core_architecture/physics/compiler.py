@@ -11,7 +11,7 @@ from core_architecture.graph.fuse import fuse_contractions
 from core_architecture.graph.merge import merge_sequential_sources
 from core_architecture.graph.program import Program
 from core_architecture.graph.schedule import schedule
-from core_architecture.physics import action, sampling
+from core_architecture.physics import action
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.measurement import Measurement
@@ -50,7 +50,6 @@ def _cautions(m: Measurement, ensemble: Ensemble) -> Iterator[str]:
         if name in map(mass_of, m.quarks) and not quark.tuned:
             yield f"The {name} mass {quark.bare_mass:g} is untuned on {ensemble.name}."
     yield from action.cautions(m, ensemble)
-    yield from sampling.cautions(m)
     physics = kind_file(__package__, m.kind)
     if hasattr(physics, "cautions"):
         yield from physics.cautions(m.in_the_mean(), ensemble)

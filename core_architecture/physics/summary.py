@@ -8,7 +8,7 @@ from core_architecture.graph.cost import solves_of
 from core_architecture.graph.noise import has_four_columns
 from core_architecture.graph.program import Program
 from core_architecture.graph.quarks import Smear
-from core_architecture.physics import action, sampling, wording
+from core_architecture.physics import action, wording
 from core_architecture.physics.files import loaded_quarks, traffic_of
 from core_architecture.physics.terms import wick_terms
 from core_architecture.plan.job import BYTES_PER_SITE
@@ -48,7 +48,6 @@ def _facts(m: Measurement, dims: Site) -> Iterator[wording.Fact]:
     if hasattr(physics, "facts"):
         yield from physics.facts(m, dims)
     yield from action.facts(m)
-    yield from sampling.facts(m)
     if m.gauge_fixing:
         gauge, tolerance, steps = m.gauge_fixing.gauge, m.gauge_fixing.tolerance, m.gauge_fixing.max_steps
         yield "Gauge", f"{gauge.capitalize()}, to theta < {tolerance:g} in at most {steps} steps"

@@ -20,6 +20,7 @@ from core_architecture.graph.node import Node, Number
 from core_architecture.physics import cautions as warn
 from core_architecture.physics import coherent, four_quark, wording
 from core_architecture.physics.derivatives import adjoint, differentiated, ends_for, flowed
+from core_architecture.physics.kept_momenta import with_kept_momenta
 from core_architecture.physics.lines import Quarks, channels_of
 from core_architecture.physics.symmetry import SYMMETRIES, orbit
 from core_architecture.physics.zeros import check_lines_pass_through, zero_refusal
@@ -80,6 +81,8 @@ def lower(m: ThreePoint, ensemble: Ensemble) -> list[Output]:
     if not served:
         sources = SourceSet(currents.quarks.gauge, tuple(m.source.sites(ensemble.dims)), m.source.shift_seed)
         return [Zero(m.name, sources if m.coherent_sinks else currents.quarks.samples)]
+    if m.noise_moves:
+        return with_kept_momenta(m, outputs)
     return coherent.with_coherent_sinks(m, ensemble.dims, outputs) if m.coherent_sinks else outputs
 
 

@@ -10,6 +10,7 @@ from core_architecture.plan.kinds import kind_file
 from core_architecture.plan.language import parse_operator
 from core_architecture.plan.quark_flow import QuarkFlow
 from core_architecture.plan.shape import Site
+from core_architecture.text import counted
 
 Fact = tuple[str, str]
 """A line of the summary, with its label."""
@@ -23,6 +24,7 @@ def some(values: Sequence[object], most: int = 12) -> str:
 
 def of_correlator(m: Correlator, dims: Site, kinematics: list[Fact]) -> Iterator[Fact]:
     yield "Source", placement(m.source, dims)
+    yield from _sampling(m)
     yield "Sink", f"{m.sink.shape}, {_smearing(m.sink.smearing)}"
     for end, moving in m.wall_momenta.items():
         yield f"Momenta in the {end}'s wall", ", ".join(f"{k} for {field}" for field, k in moving.items())
@@ -55,6 +57,17 @@ def _order(m: Correlator) -> str:
 def quark_flow(flow: QuarkFlow) -> Fact:
     times = f"t = {some(flow.times)} in steps of {flow.step:g}"
     return "Quark flow", f"{times}, from links: {links(flow.links)}; derivatives and lines in it take the flowed links"
+
+
+def _sampling(m: Correlator) -> Iterator[Fact]:
+    if noise := m.source.noise:
+        columns = "diluted in spin, so a solve has 4 columns, not 12" if noise.dilution else "12 columns a solve"
+        mean = "its mean is the point source's correlator"
+        yield "Noise", f"{noise.group}, {counted(noise.hits, 'hit')}, seed {noise.seed}; {columns}; {mean}"
+    if sloppy := m.sloppy:
+        which = "the first" if sloppy.draw_seed is None else f"drawn on each configuration with seed {sloppy.seed}"
+        both = f"all sources to {sloppy.tolerance:g}, and {sloppy.exact} of them ({which}) exactly too"
+        yield "All-mode averaging", f"{both}; `corr` is unbiased, and `sloppy` and `correction` are stored beside it"
 
 
 def momenta(values: Sequence[object]) -> str:

@@ -11,6 +11,7 @@ from core_architecture.errors import Refusal
 from core_architecture.plan import walls
 from core_architecture.plan.brackets import bracket_momenta, check_momenta
 from core_architecture.plan.dirichlet import source_time
+from core_architecture.plan.disconnected import has_diagrams
 from core_architecture.plan.ends import SHAPES, Placement, Sink, Source, SpinText, smearing_parameters
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import LinkSmearing, Smearing, WilsonLine, path_steps
@@ -138,6 +139,10 @@ class Correlator(Valence):
         """Whether the source is a noise wall that may have momentum."""
         noisy = self.source.noise and not self.source.local
         return bool(noisy) and {*self.momenta, *getattr(self, "transfers", ())} != {AT_REST}
+
+    @property
+    def is_connected_part(self) -> bool:
+        return has_diagrams(self.source.operators, self.sink.operators, self.insertions)
 
     def in_the_mean(self) -> Correlator:
         """A noise wall's is the point source's."""

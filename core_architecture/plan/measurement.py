@@ -142,6 +142,11 @@ class Measurement(Model):
     def is_gauge_invariant(self) -> bool:
         return self.gauge_fixing is None
 
+    @property
+    def is_connected_part(self) -> bool:
+        """Whether what is stored lacks disconnected diagrams that need not vanish."""
+        return False
+
     def in_the_mean(self) -> Measurement:
         """The measurement whose symmetries and normalisation its mean has."""
         return self

@@ -5,6 +5,9 @@ import pytest
 
 from core_architecture import physics
 from core_architecture.errors import Refusal
+from core_architecture.runtime.positions import exact_sources
+from core_architecture.store import RunFolder
+from core_architecture.store.extension import Extension
 from tests.codegen.bundles import stored, tiny_ensemble
 from tests.methods.rehearsed import assert_pyquda_agrees, rehearsed, spoilt_by
 from tests.methods.test_walls import compiled, measure
@@ -16,9 +19,9 @@ pytestmark = pytest.mark.xdist_group("noise")
 REQUEST = """
 all: without its two-point functions
 moving: two-point of K+; Z4 noise wall at t = 2; diluted in spin; 2 hits; momentum (0,0,1)
-form: three-point of pion; current ubar gt u + 2 dbar gx d; t_seq 3; Z2 noise wall; diluted in spin; transfer (0,0,1)
+form: three-point of pion; current ubar gt u + 2 dbar gx d; t_seq 3; Z2 noise wall; diluted in spin; transfers (0,0,0), (0,0,1)
 loose: two-point of pion; 2 random sources; sloppy tolerance 1e-4
-"""
+"""  # noqa: E501
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +43,7 @@ def test_a_planted_fault_fails_the_rehearsal(run, tmp_path, fault, spoilt):
 
 @pytest.mark.slow
 def test_pyquda_agrees_on_a_grid_that_is_split_in_space_and_time(on_pyquda, run, tmp_path):  # noqa: F811
-    assert_pyquda_agrees(on_pyquda, run, tmp_path, ranks=4)
+    assert assert_pyquda_agrees(on_pyquda, run, tmp_path, ranks=4)["set-ups"] == 2  # one multigrid for each quark
 
 
 @pytest.mark.parametrize(
@@ -49,6 +52,7 @@ def test_pyquda_agrees_on_a_grid_that_is_split_in_space_and_time(on_pyquda, run,
         ("two-point of pion; Z4 noise wall; 5 hits", 5, 0),
         ("two-point of K+; Z4 noise wall; 5 hits; momenta (0,0,1), (0,1,0)", 15, 0),
         ("three-point of pion; current ubar gt u; t_seq 3, 4; Z4 noise wall; 3 hits", 3, 6),
+        ("three-point of pion; current ubar gt u; t_seq 3, 4; Z4 noise wall; transfers with q^2 <= 1", 8, 2),
         ("three-point of pion; current dbar gt d; t_seq 3; Z4 noise wall; momenta (0,0,1), (0,1,0)", 3, 2),
         ("three-point of pion; current ubar gt u; t_seq 3; 8 random sources; sloppy tolerance 1e-4", 9, 9),
     ],
@@ -92,3 +96,15 @@ def test_a_loose_solve_stops_early_and_with_no_sloppiness_nothing_changes(tmp_pa
 
     assert measure(tmp_path, request.format("first 2 sources exact"), ensemble).count("true residual") == 1
     np.testing.assert_allclose(stored(tmp_path)["loose"].corr.mean(axis=0), plain.corr.mean(axis=0), rtol=1e-12)
+
+
+def test_more_sources_change_the_draw_and_lose_no_solve_and_fewer_hits_are_refused(tmp_path):
+    ensemble, line = tiny_ensemble(tmp_path), "two-point of pion; Z4 noise wall at t = {}; diluted in spin; {} hits"
+    line += "; averaged over hits; sloppy tolerance 1e-2; 1 exact source with seed {}"
+    seed = next(n for n in range(99) if exact_sources(1, n, "1", 2) == [1])
+    logs = [measure(tmp_path, line.format(times, 2, seed), ensemble) for times in ("0", "0, 3")]
+    assert [log.count("true residual") for log in logs] == [4, 4]
+    (found,) = stored(tmp_path).values()
+    assert len(found.parts["by_sample"]) == 8 and not found.parts["correction"][0].any()
+    with pytest.raises(Refusal, match="with 2 hits"):
+        Extension(RunFolder(tmp_path), compiled(line.format("0, 3", 1, seed), ensemble).plan, ensemble).check()
