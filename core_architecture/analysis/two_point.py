@@ -123,8 +123,8 @@ class TwoPointAnalysis:
         pairs = np.flatnonzero(np.diff(decay.t) == 1)
         return Decay(decay.t[pairs], -np.diff(decay.samples, axis=1)[:, pairs], self.period - 1, -1)
 
-    def _levels(self, matrix: Data) -> Quantity | None:
-        channel = channel_name(self.data, matrix)
+    def _levels(self, matrix: Data, block: str = "") -> Quantity | None:
+        channel = ", ".join(filter(None, [channel_name(self.data, matrix), block]))
         try:
             t0, levels = principal_correlators(self._matrix(matrix, channel), self.finding.chain)
         except Unsupported as reason:

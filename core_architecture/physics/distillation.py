@@ -44,6 +44,10 @@ def facts(m: Distillation, dims: Site) -> Iterator[wording.Fact]:
     slices = {quark: dims[3] if quark in _from_every_slice(m) else sources for quark in _quarks(m)}
     elementals = {node[:2] for node in order.nodes if isinstance(node, Elemental)}
     numbers = sum(m.vectors.count ** rank_of(singlets) for singlets, _ in elementals)
+    if m.basis:
+        from core_architecture.plan.irreps import description
+
+        yield from description.facts(m.basis, m.momenta[0], dims)
     yield from laplacian.facts(m, dims, slices, _repeats(m) * numbers)
     yield "Total momentum p", wording.momenta(m.momenta)
     if m.line:

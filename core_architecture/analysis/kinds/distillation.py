@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from core_architecture.analysis import gauge
+from core_architecture.analysis.bases import equivalents, mean_of, time_reversal_blocks
 from core_architecture.analysis.data import Data, chain_of
 from core_architecture.analysis.decay import Decay
-from core_architecture.analysis.findings import Finding
+from core_architecture.analysis.findings import Finding, Quantity
 from core_architecture.analysis.gathered import Vacuum
 from core_architecture.analysis.reweighting import reweighted
 from core_architecture.analysis.statistics import Array
@@ -16,6 +17,7 @@ from core_architecture.analysis.two_point import TwoPointAnalysis
 from core_architecture.plan.ends import Sink, Source
 from core_architecture.plan.kinds.distillation import Distillation
 from core_architecture.plan.kinds.two_point import TwoPoint
+from core_architecture.text import listing
 
 IN_OVERVIEW = True
 _WHOLE = ("all", "connected")
@@ -35,11 +37,18 @@ def analyze(finding: Finding, data: Data, m: Distillation, study: Study) -> None
     if m.has_vacuum and m.reduce.keys() - {"source"}:
         finding.say("Its vacuum values are not subtracted, since it is summed over more than its sources.")
         return gauge.find_means(finding, data)
+    rows = equivalents(m, data, study)
+    if rows[0][0].name != m.name:
+        return finding.say(f"It is averaged into {rows[0][0].name}, whose row and frame are equivalent.")
+    if len(rows) > 1:
+        others = listing([one.name for one, _ in rows[1:]], 6)
+        finding.say(f"It is averaged on each configuration with its equivalent rows and frames: {others}.")
     if m.has_vacuum and finding.chain.size < 2:
         finding.say("Its vacuum values are not subtracted, since one configuration gives no mean.")
     elif m.has_vacuum:
-        data = subtracted(data, m, study.vacuum[m.name])
+        rows = [(one, subtracted(own, one, study.vacuum[one.name])) for one, own in rows]
         finding.say("The product of the two ends' mean vacuum values is subtracted.")
+    data = mean_of([own for _, own in rows])
     whole = [kept for kept in m.diagrams if kept in _WHOLE]
     if not whole or m.open_spin or "t" not in data.axes:
         return gauge.find_means(finding, data)
@@ -52,6 +61,19 @@ def analyze(finding: Finding, data: Data, m: Distillation, study: Study) -> None
 
 
 class _Energies(TwoPointAnalysis):
+    def _levels(self, matrix: Data, block: str = "") -> Quantity | None:
+        """Operators that differ under time reversal can't share a GEVP, so each sort has its own."""
+        blocks = time_reversal_blocks(self.measurement, matrix, self.ensemble.boundary_sign)
+        if not blocks:
+            return super()._levels(matrix, block)
+        self.finding.say("Its operators are of two sorts under time reversal. Each has its GEVP, for the same levels.")
+        names = ("the first operator's sort", "the other sort")
+        energies = [
+            _Energies(self.finding, self.data, m, self.ensemble)._levels(part, name)
+            for (m, part), name in zip(blocks, names, strict=True)
+        ]
+        return energies[0]
+
     def _without_constant(self, decay: Decay, operators: list[str], channel: str) -> Decay:
         """From every entry of a matrix or from none, so that single hadrons and pairs can share a GEVP."""
         m = self.measurement
