@@ -79,6 +79,9 @@ class Distillation(Distilled):
     def ingredients(self) -> str:
         lists = {"O": self.sink.operators, "O'": self.source.operators, "P": self.spin_projectors}
         parts = [f"{symbol} = {alternatives(texts)}" for symbol, texts in lists.items() if texts]
+        if self.basis:
+            channel = f"isospin {self.basis.isospin}, row {self.basis.row} of {self.basis.irrep}"
+            parts = [f"O and O' among the {len(self.sink.operators)} of {', '.join(self.basis.hadrons)} in {channel}"]
         if self.spin:
             parts.append(f"Pi_ij = {'delta_ij - ' * (self.spin == '3/2')}gi gj / 3")
         elif any(map(has_index, self.operators + self.spin_projectors)):
