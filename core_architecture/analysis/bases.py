@@ -27,6 +27,11 @@ def mean_of(matrices: list[Data]) -> Data:
     return replace(matrices[0], values=np.mean([matrix.values for matrix in matrices], axis=0))
 
 
+def numbered(data: Data, m: Distillation) -> Data:
+    """Its channels name each operator by its place in the read-back's list."""
+    return replace(data, _short={text: f"O{n}" for n, text in enumerate(m.sink.operators, 1)}) if m.basis else data
+
+
 def time_reversal_blocks(m: TwoPoint, matrix: Data, boundary_sign: int) -> list[tuple[TwoPoint, Data]]:
     """The operators that turn as the first does, and then the others. It is empty unless there are both."""
     operators = m.sink.operators

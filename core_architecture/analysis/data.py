@@ -31,6 +31,7 @@ class Data:
     _measurement: Measurement | None = None
     _chosen: dict[str, Any] = field(default_factory=dict)
     _factors: Factors | None = None
+    _short: dict[str, str] = field(default_factory=dict)
     """For reweighting. `load` leaves `values` as they are stored; in an analysis they are already reweighted."""
 
     def __repr__(self) -> str:
@@ -110,7 +111,7 @@ def chosen(data: Data) -> dict[str, Any]:
 def channel_name(whole: Data, one: Data, part: str = "") -> str:
     """The labels that tell a channel from the others of its measurement."""
     words = [
-        label if axis == "observable" else f"{axis.removesuffix('_operator')} {label}"
+        label if axis == "observable" else f"{axis.removesuffix('_operator')} {whole._short.get(str(label), label)}"
         for axis, label in one._chosen.items()
         if len(whole.axes.get(axis, [])) > 1
     ]

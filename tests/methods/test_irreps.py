@@ -252,7 +252,7 @@ def test_conjugating_the_links_gives_each_operator_its_g_parity():
 def test_the_read_back_lists_the_basis_and_is_the_same_plan(text):
     plan = read_request(text)
     read_back = write_request(plan)
-    assert len(re.findall(r"^#   \d+\. ", read_back, re.MULTILINE)) == len(plan.measurements[0].sink.operators)
+    assert len(re.findall(r"^#   O\d+, ", read_back, re.MULTILINE)) == len(plan.measurements[0].sink.operators)
     for m, again in zip(plan.measurements, read_request(read_back).measurements, strict=True):
         assert m.model_dump(exclude={"notes"}) == again.model_dump(exclude={"notes"})
 

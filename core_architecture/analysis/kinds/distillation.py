@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from core_architecture.analysis import gauge
-from core_architecture.analysis.bases import equivalents, mean_of, time_reversal_blocks
+from core_architecture.analysis.bases import equivalents, mean_of, numbered, time_reversal_blocks
 from core_architecture.analysis.data import Data, chain_of
 from core_architecture.analysis.decay import Decay
 from core_architecture.analysis.findings import Finding, Quantity
@@ -48,7 +48,7 @@ def analyze(finding: Finding, data: Data, m: Distillation, study: Study) -> None
     elif m.has_vacuum:
         rows = [(one, subtracted(own, one, study.vacuum[one.name])) for one, own in rows]
         finding.say("The product of the two ends' mean vacuum values is subtracted.")
-    data = mean_of([own for _, own in rows])
+    data = numbered(mean_of([own for _, own in rows]), m)
     whole = [kept for kept in m.diagrams if kept in _WHOLE]
     if not whole or m.open_spin or "t" not in data.axes:
         return gauge.find_means(finding, data)

@@ -38,7 +38,7 @@ def listing(basis: Basis, total: Momentum, operators: list[str]) -> list[str]:
     lines = ["Its basis, with each hadron's p^2:"]
     for n, ((shell, _), text) in enumerate(zip(found.operators, operators, strict=False), 1):
         shown = text if len(text) <= _SHOWN else f"{text[:_SHOWN].rpartition(' ')[0]} ... (all in plan.yaml)"
-        lines.append(f"  {n}. {shell.label} = {shown}")
+        lines.append(f"  O{n}, {shell.label} = {shown}")
     return lines + [f"Dropped: {text}." for text in _dropped(found)]
 
 
