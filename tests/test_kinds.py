@@ -10,6 +10,7 @@ import pytest
 
 from core_architecture.plan.ends import SHAPES
 from core_architecture.plan.kinds import kind_file, kind_names
+from core_architecture.plan.quantities.names import QUANTITIES
 from core_architecture.plan.registry import KINDS
 
 PACKAGE = Path(__file__).parents[1] / "core_architecture"
@@ -33,11 +34,17 @@ def test_no_file_is_left_without_its_kind(folder, function):
     assert found == set(kind_names())
 
 
+def test_each_quantity_has_its_analysis():
+    assert {path.stem for path in (PACKAGE / "analysis/quantities").glob("[a-z]*.py")} == set(QUANTITIES)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_key_of_a_kind_is_in_its_identity(kind):
     """A key that is left out would let a changed plan reuse the results of the old one."""
     written = {node.value for node in identity_code(KINDS[kind]) if isinstance(node, ast.Constant)}
-    no_number = {"basis", "name", "notes", "auxiliary"} | ({"steps"} if "at" in written else set())  # `at` says it all
+    no_number = {"basis", "name", "notes", "auxiliary", "quantities"} | (
+        {"steps"} if "at" in written else set()
+    )  # `at` says it all
     assert KINDS[kind].model_fields.keys() - written - no_number == set()
 
 

@@ -16,17 +16,21 @@ import numpy as np
 
 from core_architecture.analysis.currents import Channel
 from core_architecture.analysis.decay import Decay
-from core_architecture.analysis.findings import Finding, Quality, Quantity, Series, Unsupported
+from core_architecture.analysis.findings import Band, Finding, Plot, Quality, Quantity, Series, Unsupported
 from core_architecture.analysis.fitting import Fit, Model, Points, require_samples
+from core_architecture.analysis.improvement import at, axial_pair, with_error_of
 from core_architecture.analysis.spectrum import fit_energy, signal_of, windows
 from core_architecture.analysis.statistics import Array, Chain, Estimate
 from core_architecture.plan.currents import dressing
 from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.uncertain import error_of
 
 _STEP = 1e-6
 
 
-def find_decay_constant(finding: Finding, current: Channel, others: list[Channel], ensemble: Ensemble) -> Quantity:
+def find_decay_constant(
+    finding: Finding, current: Channel, others: list[Channel], ensemble: Ensemble, c_a: float = 0.0
+) -> Quantity:
     if ensemble.anisotropy:
         raise Unsupported("On an anisotropic lattice it needs the renormalised anisotropy.")
     source = current.measurement.source
@@ -44,17 +48,29 @@ def find_decay_constant(finding: Finding, current: Channel, others: list[Channel
         )
     require_samples(finding.chain)
     # A local current that is its own source needs no second correlator.
-    needed = [current] if overlaps[0] is current else [current, overlaps[0]]
+    needed = [current] if overlaps[0] is current and not c_a else [current, overlaps[0]]
     decays = [one.decay(finding.chain, ensemble) for one in needed]
     volume = 1 if source.local else math.prod(ensemble.dims[:3])
-    estimate, quality = _fit(decays, volume, finding.chain)
-    return Quantity("bare decay constant", current.name, estimate, "energy", quality)
+    t, share = decays[0].t, np.zeros(len(decays[0].t))
+    if c_a or error_of(c_a):
+        pair = axial_pair(current, others, finding.chain, ensemble)
+        t = t[pair.neighbours(t)]
+        gradient = (at(pair.density, t + 1) - at(pair.density, t - 1)) / 2
+        decays[0] = replace(decays[0], t=t, samples=at(pair.axial, t) + c_a * gradient)
+        share = gradient[0] / decays[0].samples[0]
+    estimate, quality, effective = _fit(decays, volume, finding.chain)
+    band = Band(np.array(quality.window), np.full(2, estimate.value), np.full(2, estimate.error))
+    finding.plots.append(Plot(current.name, "t", f"{'improved ' * bool(c_a)}decay constant", [effective], band))
+    bare = Quantity("bare decay constant", current.name, estimate, "energy", quality)
+    return with_error_of(c_a, bare, t, estimate.value * share)
 
 
-def _fit(decays: list[Decay], volume: int, chain: Chain) -> tuple[Estimate, Quality]:
+def _fit(decays: list[Decay], volume: int, chain: Chain) -> tuple[Estimate, Quality, Series]:
+    """With the f that each slice gives by itself, for one state of the fitted mass."""
     decays = [decay.where(signal_of(Series.of("", decay.t, decay.samples, chain))) for decay in decays]
     masses = [fit_energy(decay, chain)[0] for decay in decays]  # each must show a plateau by itself
-    mass = min(masses, key=lambda estimate: estimate.error).value
+    best = min(masses, key=lambda estimate: estimate.error)
+    mass = best.value
     t = np.intersect1d(decays[0].t, decays[-1].t)
     if len(t) < 3:
         raise Unsupported("The two correlators have a signal on fewer than three common time slices.")
@@ -74,7 +90,10 @@ def _fit(decays: list[Decay], volume: int, chain: Chain) -> tuple[Estimate, Qual
             fit = data.fit("two states", points, model, np.array([*ground, 0.6, *[0.1] * count]))
             gap = len(ground)
             fits.append(fit if fit and fit.parameters[gap] > 2 * fit.errors[gap] else None)
-    return data.average(fits, "One or two states with one mass describe no window of the correlators.")
+    estimate, quality = data.average(fits, "One or two states with one mass describe no window of the correlators.")
+    m = best.samples[:, None]
+    sizes = [np.abs(decay.samples) / decay.state(m, t)[0] for decay in decays]
+    return estimate, quality, Series.of("", t, sizes[0] / np.sqrt(sizes[-1] * m * volume / 2), chain)
 
 
 def _guess(decays: list[Decay], at: int, mass: float, volume: int) -> list[float]:

@@ -26,6 +26,8 @@ def write_observables(analysis: Analysis) -> None:
     for finding in analysis.findings:
         made = _made(finding.quantities, finding.chain, analysis.ensemble, finding.name)
         named = {key: made[id(quantity)] for key, quantity in finding.headline.items() if id(quantity) in made}
+        for key, listed in finding.lists.items():
+            named |= {key: [made[id(one)] for one in listed]} if all(id(one) in made for one in listed) else {}
         if made:
             measurements[finding.name] = named | {"results": _by_label(finding.quantities, made)}
     differences = {}
@@ -72,7 +74,9 @@ def _made(quantities: list[Quantity], chain: Chain, ensemble: str, measurement: 
             continue
         (obs,) = observables(estimate.value + fluctuations(estimate.samples)[:, None], chain, ensemble)
         obs.gamma_method(S=2.0, tau_exp=0.0)
-        rest = estimate.error**2 - obs.dvalue**2
+        rest = estimate.statistical**2 + estimate.spread**2 - obs.dvalue**2
+        for constant, shift in estimate.external.items():  # by one name in all results, so that it cancels in ratios
+            obs = obs + shift * pyerrors().cov_Obs(0.0, 1.0, f"{ensemble}, {constant}".replace("|", "_"))
         if rest > 1e-9 * estimate.error**2:
             name = f"{ensemble}, spread of {measurement} {_label(quantity)}".replace("|", "_")
             obs = obs + math.sqrt(rest) * pyerrors().cov_Obs(0.0, 1.0, name)

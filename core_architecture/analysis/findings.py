@@ -6,14 +6,24 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from core_architecture.analysis.statistics import Array, Chain, Estimate, Samples
+from core_architecture.plan.uncertain import error_of
 from core_architecture.text import listing
 
 HBAR_C = 197.3269804  # MeV fm
 MAX_ENTRIES = 3000
 T = TypeVar("T")
+Dimension = Literal["energy", "energy^2", "energy^4", "length", "length^2", ""]
+_UNITS = {
+    "energy": (-1, HBAR_C, "MeV"),
+    "energy^2": (-2, (HBAR_C / 1000) ** 2, "GeV^2"),
+    "energy^4": (-4, (HBAR_C / 1000) ** 4, "GeV^4"),
+    "length": (1, 1.0, "fm"),
+    "length^2": (2, 1.0, "fm^2"),
+}
+"""The power of the spacing, and the factor that gives the unit."""
 
 
 class Unsupported(Exception):
@@ -38,15 +48,26 @@ class Quantity:
     name: str
     channel: str
     estimate: Estimate
-    dimension: Literal["energy", "length", ""] = ""
+    dimension: Dimension = ""
     quality: Quality | None = None
+    labels: dict[str, Any] = field(default_factory=dict)
+    """Of one in a list, such as its q^2."""
 
     def physical(self, spacing_fm: float | None) -> tuple[float, float, str] | None:
-        """The value, its error without that of the spacing, and the unit."""
+        """The value, its error with that of the spacing, and the unit."""
         if not (spacing_fm and self.dimension):
             return None
-        scale, unit = (HBAR_C / spacing_fm, "MeV") if self.dimension == "energy" else (spacing_fm, "fm")
-        return self.estimate.value * scale, self.estimate.error * scale, unit
+        power, factor, unit = _UNITS[self.dimension]
+        scale = factor * spacing_fm**power
+        return self.estimate.value * scale, math.hypot(*self.budget(spacing_fm).values()) * scale, unit
+
+    def budget(self, spacing_fm: float | None = None) -> dict[str, float]:
+        """The parts of its error, in lattice units. The spacing's counts only in physical units."""
+        parts = {"statistics": self.estimate.statistical, "choice of fit": self.estimate.spread}
+        parts |= {name: abs(shift) for name, shift in self.estimate.external.items()}
+        if spacing_fm and self.dimension and error_of(spacing_fm):
+            parts["spacing"] = abs(self.estimate.value * _UNITS[self.dimension][0]) * error_of(spacing_fm) / spacing_fm
+        return parts
 
 
 @dataclass(frozen=True)
@@ -96,8 +117,54 @@ class Finding:
     notes: dict[str, list[str]] = field(default_factory=dict)
     """Each statement, with the channels that it holds for."""
     exceptional: list[str] = field(default_factory=list)
+    lists: dict[str, list[Quantity]] = field(default_factory=dict)
+    """As `headline`, for what depends on a label."""
+    answers: list[Quantity] = field(default_factory=list)
+    """What the line asks for, which is shown first, with `evidence`."""
+    evidence: list[Plot] = field(default_factory=list)
+    unanswered: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    """The statements that stand in a number's place."""
+
+    def answer(self, key: str, result: Quantity | list[Quantity] | None, plot: Plot | None = None) -> None:
+        """Puts it under this key of analysis.json, and before all else that is shown."""
+        if not result:
+            return
+        if isinstance(result, list):
+            self.lists[key] = result
+        else:
+            self.headline[key] = result
+        new = result if isinstance(result, list) else [result]
+        self.answers += _without(new, self.answers)
+        self.quantities = self.answers + _without(self.quantities, self.answers)
+        if plot:
+            plot.drawn = True
+            self.evidence += _without([plot], self.evidence)
+            self.plots += _without([plot], self.plots)
+
+    def lacks(self, what: str, reason: object) -> None:
+        """Says, in the place of an answer, why there is none."""
+        self.unanswered.append(f"No {what}. {reason}")
+        self.notes = {self.unanswered[-1]: []} | self.notes
+
+    def found(self, key: str) -> Quantity:
+        """What the analysis of its kind has found. If nothing, its statements hold the reason."""
+        if key not in self.headline:
+            raise Unsupported(self.reason)
+        return self.headline[key]
+
+    @property
+    def reason(self) -> str:
+        """Why the first fit that failed gave no number."""
+        return self.failures[0] if self.failures else "These data hold no channel that gives it."
+
+    def plot_of(self, y_label: str, channel: str | None = None) -> Plot | None:
+        plots = (plot for plot in self.plots if plot.y_label.startswith(y_label))
+        return next((plot for plot in plots if channel in (None, plot.channel)), None)
 
     def say(self, statement: object, channel: str = "") -> None:
+        if isinstance(statement, Unsupported) and str(statement) not in self.notes:
+            self.failures.append(str(statement))
         channels = self.notes.setdefault(str(statement), [])
         if channel and channel not in channels[-1:]:
             channels.append(channel)
@@ -115,6 +182,11 @@ class Finding:
     @property
     def statements(self) -> list[str]:
         return [f"{text} [{listing(channels, 3, '; ')}]" if channels else text for text, channels in self.notes.items()]
+
+
+def _without(items: list[T], others: list[T]) -> list[T]:
+    known = set(map(id, others))
+    return [item for item in items if id(item) not in known]
 
 
 @dataclass

@@ -54,7 +54,7 @@ def _history(finding: Finding, channel: str, name: str, values: Array, mean: Est
 def find_potential(finding: Finding, data: Data, loop: WilsonLoop, dims: Site) -> None:
     """W(R, T) decays in T with the energy V(R)."""
     if np.count_nonzero(data.axes.get("T", [])) < 3 or "R" not in data.axes:
-        finding.say("No static potential: it needs three values of T > 0 for each R.")
+        finding.say(Unsupported("The potential needs three values of T > 0 for each R."))
         return
     most_r, most_t = (min(dims[DIRECTIONS.index(plane[side])] for plane in loop.planes) // 2 for side in range(2))
     if max(loop.R) > most_r or max(loop.T) > most_t:
@@ -64,7 +64,7 @@ def find_potential(finding: Finding, data: Data, loop: WilsonLoop, dims: Site) -
     for r in sorted(r for r in loop.R if 0 < r <= most_r):
         decay = Decay(np.array(loop.T)[order], resample(data.select(R=r).values.real[:, order]))
         if energy := find_energy(finding, f"R {r}", decay.where((decay.t > 0) & (decay.t <= most_t)), "potential"):
-            potential[r] = energy.estimate
+            energy.labels["R"], potential[r] = r, energy.estimate
     if potential:
         values, errors = np.array([(v.value, v.error) for v in potential.values()]).T
         finding.plots.insert(0, Plot("", "R", "V(R)", [Series("", np.array(list(potential)), values, errors)]))

@@ -49,9 +49,14 @@ def _brief(quantity: Quantity) -> dict[str, Any]:
     return {"value": _number(quantity.estimate.value), "error": _number(quantity.estimate.error)}
 
 
+def _labelled(quantity: Quantity) -> dict[str, Any]:
+    return {"name": quantity.name, **quantity.labels, **_brief(quantity)}
+
+
 def _full(quantity: Quantity, spacing_fm: float | None) -> dict[str, Any]:
     entry = {"name": quantity.name, "channel": quantity.channel, **_brief(quantity)}
     entry |= {key: _number(getattr(quantity.estimate, key)) for key in ("statistical", "spread", "tau_int")}
+    entry["budget"] = {part: _number(error) for part, error in quantity.budget(spacing_fm).items()}
     if physical := quantity.physical(spacing_fm):
         entry["physical"] = dict(zip(("value", "error", "unit"), map(_number, physical), strict=True))
     if quantity.quality:
@@ -70,6 +75,8 @@ def _document(analysis: Analysis) -> dict[str, Any]:
                 "kind": finding.kind,
                 "configurations": finding.chain.size,
                 **{key: _brief(quantity) for key, quantity in finding.headline.items()},
+                **{key: list(map(_labelled, quantities)) for key, quantities in finding.lists.items()},
+                "unanswered": finding.unanswered,
                 "results": [_full(quantity, analysis.spacing_fm) for quantity in finding.quantities],
                 "notes": [{"text": text, "channels": channels} for text, channels in finding.notes.items()],
                 "exceptional": finding.exceptional,
@@ -117,12 +124,23 @@ def _report(analysis: Analysis, overview: bytes | None) -> str:
         rows = [tables.row(quantity, analysis.spacing_fm) for quantity in quantities]
         return {"columns": tables.used_columns(rows), "rows": rows}
 
+    def answer(finding: Finding) -> dict[str, Any]:
+        budget = [tables.budget_row(quantity, analysis.spacing_fm) for quantity in finding.answers]
+        parts = dict.fromkeys(part for cells in budget for part in cells)
+        return {
+            "finding": finding,
+            "table": table(finding.answers),
+            "figures": [(plot, image(plots.draw(plot))) for plot in finding.evidence],
+            "budget": {"columns": list(parts), "rows": [dict.fromkeys(parts, "") | cells for cells in budget]},
+        }
+
     def section(finding: Finding) -> dict[str, Any]:
         wanted = [plot for plot in finding.plots if plot.drawn and any(len(series.x) for series in plot.series)]
+        wanted = [plot for plot in wanted if not any(plot is shown for shown in finding.evidence)]
         drawn = wanted[: max(1, MAX_PLOTS // len(analysis.findings))]
         return {
             "finding": finding,
-            "table": table(finding.quantities),
+            "table": table(finding.quantities[len(finding.answers) :]),
             "statements": tables.statements(finding),
             "figures": [(plot, image(plots.draw(plot))) for plot in drawn],
             "undrawn": len(wanted) - len(drawn),
@@ -133,6 +151,7 @@ def _report(analysis: Analysis, overview: bytes | None) -> str:
     return environment.get_template("report.html").render(
         analysis=analysis,
         overview=overview and len(analysis.findings) > 1 and image(overview),
+        answers=[answer(finding) for finding in analysis.findings if finding.answers or finding.unanswered],
         sections=[section(finding) for finding in analysis.findings],
         differences=table(analysis.differences),
     )

@@ -61,6 +61,8 @@ def name_share(finding: Finding, share: Share, m: Measurement) -> None:
     named = {key: one for key, one in named.items() if "conserved" not in one.name}
     finding.headline = {} if asked else {key: named.get(id(one), one) for key, one in finding.headline.items()}
     finding.quantities = [named.get(id(one), one) for one in finding.quantities]
+    finding.answers = [named.get(id(one), one) for one in finding.answers]
+    finding.lists = {key: [named.get(id(one), one) for one in listed] for key, listed in finding.lists.items()}
 
 
 def _whole_on(results: Results, m: Measurement) -> set[str]:

@@ -27,6 +27,7 @@ from core_architecture.analysis.kinds import analysis_of, means
 from core_architecture.analysis.output import write_files
 from core_architecture.analysis.outside import Layout, read_factors, read_outside
 from core_architecture.analysis.parts import NO_SUM, Share, name_share, shares_of
+from core_architecture.analysis.quantities import find_quantities
 from core_architecture.analysis.results import Results
 from core_architecture.analysis.reweighting import effective_size
 from core_architecture.analysis.statistics import Estimate, exceptional
@@ -185,6 +186,8 @@ def _of_measurement(title: str, share: Share, stored: Data, gathered: Gathered, 
         # A two-point function's loops are a difference of correlators, and have no energy of their own.
         kind = means if share == "disconnected" and not m.insertions else analysis_of(m.kind)
         kind.analyze(finding, data, m, study)
+        if not (share and getattr(m, "disconnected", None)):  # only their sum gives what was asked for
+            find_quantities(finding, data, m, study)
         compare_streams(finding, data.values)
     name_share(finding, share, m)
     return finding

@@ -11,7 +11,7 @@ and a short stream's autocorrelation. They go end to end, about one mean, and th
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -154,6 +154,8 @@ class Estimate:
     statistical: float
     spread: float = 0.0
     tau_int: float = np.nan
+    external: dict[str, float] = field(default_factory=dict)
+    """Its shift if a number from elsewhere, such as Z_A, rises by its error. These add in quadrature too."""
 
     @classmethod
     def of(cls, samples: Samples, chain: Chain, spread: float = 0.0) -> Estimate:
@@ -166,7 +168,7 @@ class Estimate:
 
     @property
     def error(self) -> float:
-        return float(np.hypot(self.statistical, self.spread))
+        return float(np.linalg.norm([self.statistical, self.spread, *self.external.values()]))
 
 
 def exceptional(values: Array) -> Array:

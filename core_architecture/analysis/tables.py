@@ -36,6 +36,13 @@ def row(quantity: Quantity, spacing_fm: float | None) -> dict[str, str]:
     }
 
 
+def budget_row(quantity: Quantity, spacing_fm: float | None) -> dict[str, str]:
+    """Each part of the error, as a share of the value."""
+    size = abs(quantity.estimate.value)
+    shares = {part: f"{error / size:.2%}" if size else "" for part, error in quantity.budget(spacing_fm).items()}
+    return {"quantity": ", ".join(filter(None, [quantity.name, quantity.channel]))} | shares
+
+
 def used_columns(rows: list[dict[str, str]]) -> list[str]:
     return [column for column in rows[0] if any(cells[column] for cells in rows)] if rows else []
 
@@ -50,8 +57,11 @@ def summary(analysis: Analysis) -> RenderableType:
     rows: list[dict[str, str]] = []
     notes: dict[str, list[str]] = {}
     for finding in analysis.findings:
-        rows += [_terminal_row(finding.name, quantity, analysis) for quantity in finding.quantities[:ROWS_SHOWN]]
-        said = statements(finding)
+        rows += [
+            _terminal_row(finding.name, quantity, analysis)
+            for quantity in finding.quantities[len(finding.answers) :][:ROWS_SHOWN]
+        ]
+        said = [statement for statement in statements(finding) if statement not in finding.unanswered]
         for statement in said[:NOTES_SHOWN]:
             notes.setdefault(statement, []).append(finding.name)
         if len(finding.quantities) > ROWS_SHOWN or len(said) > NOTES_SHOWN:
@@ -62,11 +72,26 @@ def summary(analysis: Analysis) -> RenderableType:
     files = [analysis.folder / name for name in (REPORT, OVERVIEW) if (analysis.folder / name).exists()]
     return Group(
         _text(analysis.title, "bold"),
+        *_answers(analysis),
         *([_Results(rows)] if rows else []),
         *map(_raw_table, unfitted[:RAW_SHOWN]),
         *map(_text, lines),
         *(_text(f"Wrote {path}") for path in files),
     )
+
+
+def _answers(analysis: Analysis) -> list[RenderableType]:
+    """What the request asks for, or why there is none; then the budget of each line's first."""
+    rows, lines = [], []
+    for finding in analysis.findings:
+        rows += [_terminal_row(finding.name, quantity, analysis) for quantity in finding.answers[:ROWS_SHOWN]]
+        lines += [_text(f"{finding.name}: {statement}", "bold") for statement in finding.unanswered]
+        for quantity in finding.answers[:1]:
+            shares = budget_row(quantity, analysis.spacing_fm)
+            name = shares.pop("quantity")
+            parts = ", ".join(f"{part} {share}" for part, share in shares.items())
+            lines += [_text(f"{finding.name}: the error of {name} is from {parts}.")] * (quantity.estimate.error > 0)
+    return [*([_Results(rows)] if rows else []), *lines]
 
 
 @dataclass

@@ -14,6 +14,7 @@ from core_architecture.plan.fields import LinkSmearing
 from core_architecture.plan.identity import Identity, identity_of, pruned
 from core_architecture.plan.operators import Mass
 from core_architecture.plan.twists import UNTWISTED, Twist, mass_of, twist_of
+from core_architecture.plan.uncertain import Measured, PositiveMeasured
 
 MAX_CONFIGS = 1_000_000
 HEAVY = ("charm", "bottom")
@@ -70,6 +71,18 @@ class Anisotropy(Model):
         return {"xi_0": self.xi_0, "nu": self.nu, "csw_spatial": self.csw_spatial, "csw_temporal": self.csw_temporal}
 
 
+class Renormalisation(Model):
+    """Of the local currents that have no disconnected diagrams, each with its error as in 0.8547(13)."""
+
+    Z_S: PositiveMeasured | None = None
+    Z_P: PositiveMeasured | None = None
+    Z_V: PositiveMeasured | None = None
+    Z_A: PositiveMeasured | None = None
+    Z_T: PositiveMeasured | None = None
+    c_A: Measured | None = None
+    """The improved axial current is A + c_A dP, with the symmetric derivative."""
+
+
 class Action(Model):
     """All that a solve needs to know of one flavour."""
 
@@ -122,9 +135,10 @@ class Ensemble(Model):
     configs: Annotated[list[str], BeforeValidator(parse_configs)] = []
     gauge_fixed: Literal["coulomb", "landau"] | None = None
     beta: PositiveFloat | None = None
-    spacing_fm: PositiveFloat | None = None
     reweighting: str | None = None
     """A file with a factor for each configuration. Only the analysis reads it."""
+    spacing_fm: PositiveMeasured | None = None
+    renormalisation: Renormalisation | None = None
     multigrid: list[tuple[PositiveInt, PositiveInt, PositiveInt, PositiveInt]] = []
     """Block sizes, one row a level. Only the light quark uses them."""
     tolerance: Tolerance | None = None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import Model
@@ -13,6 +13,7 @@ from core_architecture.plan.ends import Placement
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fields import GaugeFixing, Smearing
 from core_architecture.plan.identity import Identity, identity_of
+from core_architecture.plan.quantities.names import QUANTITIES
 from core_architecture.plan.shape import Site
 
 MAX_NUMBERS = 200_000_000  # for each measurement and configuration: 3.2 GB, which one rank assembles
@@ -47,12 +48,23 @@ class Measurement(Model):
     """Choices that the planner made where the request was silent. They change no number."""
     auxiliary: bool = False
     """Not asked for, but needed to analyse another measurement."""
+    quantities: list[str] | None = None
+    """What its line asks for, such as `decay_constant`. The analysis ends in these; they change no stored number."""
     gauge_fixing: GaugeFixing | None = None
     reduce: dict[Axis, Literal["sum", "mean"]] = {}
     """Axes to sum or average over before the result is stored."""
 
     own_code: ClassVar[bool] = False
     """Whether custom.py computes it, in which case that code decides its numbers and no reference checks them."""
+
+    @model_validator(mode="after")
+    def _check_quantities(self) -> Measurement:
+        possible = [name for name, quantity in QUANTITIES.items() if self.kind in quantity.kinds]
+        for name in self.quantities or ():
+            if name not in possible:
+                raise ValueError(f"it can't give the quantity `{name}`, but only: {', '.join(possible) or 'its means'}")
+        self.__dict__["quantities"] = [name for name in possible if name in (self.quantities or ())] or None
+        return self
 
     @property
     def definition(self) -> str:

@@ -14,7 +14,7 @@ from tests.verify.golden import ENSEMBLE, TASKS, golden_plan
 
 def essence(plan):
     settings = plan.ensemble, plan.configs, plan.quarks, plan.save, plan.load
-    return [(m.name, m.auxiliary, meaning(m)) for m in plan.measurements], settings
+    return [(m.name, m.auxiliary, m.quantities, meaning(m)) for m in plan.measurements], settings
 
 
 def fingerprints(plan):

@@ -6,6 +6,7 @@ from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.values import number
 from core_architecture.plan.clauses.wording import Clause, Entry, setting
 from core_architecture.plan.measurement import Measurement
+from core_architecture.plan.quantities.names import QUANTITIES
 
 _AXES = {
     "sources": "source", "t_seq": "t_seq", "sink-operators": "sink_operator", "source-operators": "source_operator",
@@ -44,7 +45,13 @@ GAUGE_CLAUSES = [
     Clause("(no|without) gauge fixing", "no gauge fixing", sets=setting({"gauge_fixing": None})),
 ]
 AUXILIARY = Clause("auxiliary", "auxiliary", lambda m: m.auxiliary and "auxiliary", setting({"auxiliary": True}))
-COMMON = [*GAUGE_CLAUSES, AUXILIARY]
+PURPOSE = Clause(
+    f"for [the] quantity:({'|'.join(QUANTITIES)})",
+    "for the decay constant | for the PCAC mass",
+    lambda m: [f"for the {QUANTITIES[name].words}" for name in m.quantities or ()],
+    lambda values: {f"for.{values['quantity']}": True},
+)
+COMMON = [*GAUGE_CLAUSES, AUXILIARY, PURPOSE]
 SUMS = Clause(
     f"{SUMMED} axis:({'|'.join(_AXES | _ALSO)})", "averaged over sources | summed over momenta", _write_sums, reduction
 )

@@ -48,6 +48,8 @@ class Head(_Phrase):
     expand: Callable[[Draft], list[Entry]]
     """The line's measurements. It takes the keys that it honours, and a clause whose keys are left is refused."""
     sets: Callable[[Keys], Keys] = dict
+    quantity: str | None = None
+    """What it asks for, by its name in `quantities/names.py`."""
 
 
 @dataclass(frozen=True)

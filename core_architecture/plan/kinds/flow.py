@@ -122,7 +122,7 @@ WORDING = Wording(
             _expand,
             setting({"usual observables": ["Q"], "may stay unflowed": True}),
         ),
-        Head("flow scales", "flow scales", _expand, setting({"usual observables": ["E"], "usual end": 4})),
+        Head("flow scales", "flow scales", _expand, setting({"usual end": 4}), "flow_scales"),
     ],
     [
         Clause(

@@ -221,6 +221,7 @@ WORDING = Wording(
             "axial charge of proton | charges of proton",
             quantities.charges,
             subjects,
+            "charge",
         ),
         Head(
             f"Ward identity {OF}",
@@ -233,12 +234,14 @@ WORDING = Wording(
             "form factors of pion | axial form factors of proton | form factors from D to K",
             quantities.form_factor,
             lambda values: subjects(values) | ({"flavours": [values["flavour"]]} if "flavour" in values else {}),
+            "form_factors",
         ),
         Head(
             f"[polarised:(unpolarised|helicity|transversity)] ([quasi-] distribution:(PDF|GPD|TMD)) {OF}",
             "quasi-PDF of pion | helicity quasi-PDF of proton | transversity GPD of proton | TMD of pion",
             quantities.distribution,
             subjects,
+            "reduced_matrix_elements",
         ),
     ],
     [

@@ -57,7 +57,10 @@ def _potential(draft: Draft) -> list[Entry]:
 
 
 WORDING = Wording(
-    [Head("Wilson loops", "Wilson loops", _loops), Head("static potential", "static potential", _potential)],
+    [
+        Head("Wilson loops", "Wilson loops", _loops),
+        Head("static potential", "static potential", _potential, quantity="static_potential"),
+    ],
     [
         Clause("R R:WHOLES", "R = 1..4", lambda m: f"R = {wholes(m.R)}"),
         Clause("T T:WHOLES", "T = 1..6", lambda m: f"T = {wholes(m.T)}"),

@@ -36,7 +36,9 @@ def dispersion_relation(draft: Draft) -> list[Entry]:
 
 
 def decay_constant(draft: Draft) -> list[Entry]:
-    return _measured(draft, "decay_constant")
+    ensemble = draft.ensemble()
+    improved = ensemble and ensemble.renormalisation and ensemble.renormalisation.c_A is not None
+    return _measured(draft, "decay_constant", [_LOCAL] if improved else [])  # c_A multiplies the local density
 
 
 def distribution_amplitude(draft: Draft) -> list[Entry]:
@@ -45,7 +47,7 @@ def distribution_amplitude(draft: Draft) -> list[Entry]:
             raise Refusal("A TMD wave function needs its staple.", "Add `staple along z with L = 4, b = 1..3`.")
         draft.values["line.paths"] = straight("+z", line_lengths(draft))
     draft.values["measured"] = True
-    return _measured(draft, "da")
+    return _measured(draft, "da", [])
 
 
 def pcac_mass(draft: Draft) -> list[Entry]:
@@ -56,10 +58,10 @@ def pcac_mass(draft: Draft) -> list[Entry]:
     return _with_local_current(draft, entry, wanted)
 
 
-def _measured(draft: Draft, label: str) -> list[Entry]:
+def _measured(draft: Draft, label: str, more: list[Entry]) -> list[Entry]:
     entry = _entry(draft, ["gt g5"])
     entry["name"] += f"_{label}"
-    return _with_local_current(draft, entry, [_dressing(entry[end]) for end in ("sink", "source")])
+    return _with_local_current(draft, entry, [_dressing(entry[end]) for end in ("sink", "source")] + more)
 
 
 def _entry(draft: Draft, currents: list[str] | None = None) -> Entry:

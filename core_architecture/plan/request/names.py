@@ -7,6 +7,7 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.draft import Piece
 from core_architecture.plan.fingerprint import meaning
 from core_architecture.plan.measurement import Measurement
+from core_architecture.plan.quantities.names import QUANTITIES
 
 MAX_MEASUREMENTS = 256
 
@@ -42,4 +43,15 @@ def named(made: list[Made]) -> list[Made]:
             measurements.append(replace(one, measurement=m.model_copy(update={"name": name})))
     if len(measurements) > MAX_MEASUREMENTS:
         raise Refusal(f"The request has more than {MAX_MEASUREMENTS} measurements.", "Split it into several runs.")
-    return measurements
+    asked: dict[str, list[str]] = {}
+    for one in made:
+        if one.measurement.quantities and not one.has_name:
+            asked.setdefault(meaning(one.measurement), []).extend(one.measurement.quantities)
+    return [_giving(one, asked.pop(meaning(one.measurement), [])) if asked else one for one in measurements]
+
+
+def _giving(one: Made, asked: list[str]) -> Made:
+    """It gives the quantities of the lines that were left out for it."""
+    m = one.measurement
+    quantities = [name for name in QUANTITIES if name in asked or name in (m.quantities or ())]
+    return replace(one, measurement=m.model_copy(update={"quantities": quantities or None}))

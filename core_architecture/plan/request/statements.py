@@ -13,6 +13,7 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.draft import Draft, Keys, Piece, PlacedRefusal, Said
 from core_architecture.plan.clauses.wording import Entry, Head
 from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.quantities.names import QUANTITIES
 from core_architecture.plan.registry import KINDS
 from core_architecture.plan.request.grammar import HEAD, SETTING, WORDINGS, parse
 from core_architecture.plan.request.mistakes import headless, unbuilt, unreadable
@@ -60,9 +61,14 @@ class Statement:
             notes = [f"It normalises {made[0].measurement.name}."] if added else draft.notes
             with _at(self.place):
                 kind = entry.pop("as", entry.get("kind", self.kind))  # a clause may make the line another kind's
-                m = validated(KINDS[kind], entry | {"name": name, "notes": notes}, draft)
+                purpose = {} if added else {"quantities": self._quantities(draft, kind)}
+                m = validated(KINDS[kind], purpose | entry | {"name": name, "notes": notes}, draft)
             made.append(Made(m, self.place, given is not None, added))
         return made
+
+    def _quantities(self, draft: Draft, kind: str) -> list[str]:
+        possible = [name for name, quantity in QUANTITIES.items() if kind in quantity.kinds]
+        return [name for name in possible if draft.take(f"for.{name}") or name == self.head.quantity]
 
 
 def statement(line: Line, shared: Layers) -> Statement:

@@ -57,7 +57,7 @@ def _rectangles(topic: Topic) -> list[Line]:
 
 
 def _flow(topic: Topic, named: str | None) -> Line:
-    action, observables = topic.one("flow_action"), topic.gathered("observable")
+    action, observables = topic.one("flow_action"), topic.gathered("observable") or ["E"] * bool(named)
     line = ["flow scales"] * bool(named) + [f"{action} flow"] * bool(action) or ["gradient flow"]
     line += [f"observables {', '.join(observables)}"] * bool(observables)
     times, count, step, every = topic.take("t"), topic.one("flow_steps"), topic.one("step_size"), topic.one("every")

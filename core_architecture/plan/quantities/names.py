@@ -1,0 +1,21 @@
+"""The quantities that a line can ask for. Each has a file of its name in `analysis/quantities/`."""
+
+from typing import NamedTuple
+
+
+class Named(NamedTuple):
+    words: str
+    """As the read-back has it, after `for the`."""
+    kinds: tuple[str, ...]
+    """Of the measurements that can give it."""
+
+
+QUANTITIES = {
+    "mass": Named("mass", ("two_point", "distillation")),
+    "dispersion_relation": Named("dispersion relation", ("two_point",)),
+    "decay_constant": Named("decay constant", ("two_point",)),
+    "pcac_mass": Named("PCAC mass", ("two_point",)),
+    "charge": Named("charge", ("three_point",)),
+    "static_potential": Named("static potential", ("wilson_loop",)),
+    "flow_scales": Named("flow scales", ("flow",)),
+}
