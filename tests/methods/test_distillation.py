@@ -1,9 +1,12 @@
 """Distillation, and hadrons with their own momenta, as their compiled jobs measure them."""
 
 import itertools
+import os
+import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +15,9 @@ from core_architecture import codegen, physics
 from core_architecture.analysis.data import Data
 from core_architecture.analysis.gathered import Vacuum
 from core_architecture.analysis.kinds.distillation import subtracted
+from core_architecture.cpu.lattice import laplacian
+from core_architecture.cpu.lattice.gauge import Gauge
+from core_architecture.cpu.lattice.geometry import Geometry
 from core_architecture.errors import Refusal
 from core_architecture.physics.distillation import expansion
 from core_architecture.plan.request import read_request
@@ -125,6 +131,27 @@ def test_files_that_do_not_fit_the_gauge_field_or_the_quark_are_refused(finished
     assert "are not the lowest" in measure(tmp_path / "higher", higher, ensemble, expect=1)
 
 
+@pytest.mark.skipif(not os.environ.get("LQCD_PUBLIC_FILES"), reason="LQCD_PUBLIC_FILES is not set")
+def test_easydistillations_own_vectors_give_the_numbers_of_ours(tmp_path):
+    public = Path(os.environ["LQCD_PUBLIC_FILES"])
+    files = {"gauge_file": f"{public}/gauge/pyquda/{{cfg}}.lime", "configs": ["weak_field"]}
+    ensemble = tiny_ensemble(tmp_path).model_copy(update={"dims": (4, 4, 4, 8), **files})
+    line = "two-point of pion; distillation with 3 vectors; distillation links 10 stout steps, rho 0.12"
+    measure(tmp_path, f'ours: {line}\ntheirs: {line}; eigenvectors from "{public}/distillation"', ensemble)
+    found = stored(tmp_path, "weak_field")
+    np.testing.assert_allclose(found["theirs"].corr, found["ours"].corr, rtol=1e-6)
+
+
+def test_the_engines_sparse_eigensolver_finds_the_dense_ones_vectors(monkeypatch):
+    dims = 4, 2, 4, 2
+    gauge = Gauge(Geometry(dims), rough_links(dims, 3).reshape(4, -1, 3, 3))
+    values, vectors = laplacian.lowest(gauge, 4, 1e-12)
+    monkeypatch.setattr(laplacian, "DENSE", 0)
+    sparse_values, sparse_vectors = laplacian.lowest(gauge, 4, 1e-12)
+    np.testing.assert_allclose(sparse_values, values, rtol=1e-12)
+    np.testing.assert_allclose(abs(sparse_vectors), abs(vectors), atol=1e-9)
+
+
 def test_a_cut_through_a_degenerate_eigenvalue_is_refused(tmp_path):
     ensemble = tiny_ensemble(tmp_path)
     write_ildg(tmp_path / "tiny.1", np.broadcast_to(np.eye(3, dtype=complex), (4, *ensemble.dims[::-1], 3, 3)))
@@ -170,9 +197,14 @@ def test_only_annihilation_that_does_not_cancel_solves_on_every_slice():
     }
 
 
-def test_memory_does_not_grow_with_the_source_slices():
-    few, many = (cost_of(f"two-point of pion; distillation with 6 vectors {t}") for t in ("at t = 0", "at t = 0..15"))
-    assert many.peak_propagators == few.peak_propagators
+def test_memory_does_not_grow_with_the_source_slices(tmp_path):
+    job = bundle(tmp_path, "two-point of pion; distillation with 9 vectors at t = 0..5", tiny_ensemble(tmp_path))
+    Edit("main.py", "job = Job", "import gc, tracemalloc\njob = Job").plant(job, "tracing")
+    report = r"\g<0>\n        gc.collect(); print('held', tracemalloc.get_traced_memory()[0]); tracemalloc.start()"
+    Edit("main.py", r"add_diagrams\(pion.*", report).plant(job, "report")
+    held = list(map(int, re.findall(r"held (\d+)", warm.run(job / "main.py")[1])))
+    one_perambulator = 6 * 16 * 9**2 * 16
+    assert len(held) == 6 and 0 < held[-1] < held[1] + one_perambulator
 
 
 @pytest.mark.parametrize("operator", ["proton", "[proton](0,0,1) [pi+](0,0,-1)", "[p](0,0,1)_0 [n](0,0,-1)_1"])
