@@ -21,7 +21,7 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.store import write_atomically
 
-Suite = Literal["standard", "extended", "generated"]
+Suite = Literal["standard", "extended", "methods", "generated"]
 
 
 class Record(BaseModel):

@@ -1,4 +1,4 @@
-"""The three suites: which tasks each has, and where a task and its answer come from."""
+"""The suites: which tasks each has, and where a task and its answer come from."""
 
 import json
 from collections.abc import Sequence
@@ -35,7 +35,8 @@ def set_task(folder: SweepFolder, sweep: Sweep, id: str) -> None:
         task, answer = generated.draw(id, settings.seed or 0, folder.path / "gauge")
     else:
         golden = _fixed(settings.suite)[id]
-        ensemble = settings.ensemble or read_ensemble(DATA / "benchmark" / "gauge" / "Q4x16.yaml")
+        own = DATA / "benchmark" / "gauge" / f"{golden.get('ensemble', 'Q4x16')}.yaml"
+        ensemble = settings.ensemble or read_ensemble(own)
         task = Task(id=id, family=golden["group"], text=golden["task"], ensemble=ensemble)
         answer = scripts.answer(task, sweep.cluster) if settings.ensemble else Answer.from_parts(golden)
     write(answer, folder.answer_file(id))

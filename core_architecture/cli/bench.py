@@ -25,6 +25,7 @@ app = typer.Typer(
 class Suite(str, Enum):
     standard = "standard"
     extended = "extended"
+    methods = "methods"
     generated = "generated"
 
 

@@ -13,6 +13,7 @@ from core_architecture.bench.folder import Answer
 from core_architecture.bench.scoring import compare, scored_measurements
 from core_architecture.paths import DATA
 from core_architecture.plan.documents import dump_yaml
+from tests.methods.golden import TASKS
 
 # Some tasks are meant to draw a warning, such as that of a wall with no gauge fixing.
 pytestmark = [pytest.mark.slow, pytest.mark.suite, pytest.mark.filterwarnings("ignore::UserWarning")]
@@ -49,6 +50,19 @@ def test_every_task_gives_its_golden_answer(suite, count, request):
     plans = {task["id"]: lqcd_master.plan(task["task"], ensemble="Q4x16", settings=SETTINGS) for task in tasks}
     answers = {task["id"]: Answer.from_parts(task) for task in tasks}
     require_exact(suite, scores(plans, answers, "Q4x16"), count)
+
+
+@pytest.mark.usefixtures("one_rank")
+def test_every_method_gives_its_golden_answer():
+    jobs = defaultdict(dict)
+    for id, task in TASKS.items():
+        ensemble = DATA / "benchmark" / "gauge" / f"{task['ensemble']}.yaml"
+        jobs[ensemble][id] = lqcd_master.plan(task["task"], ensemble=ensemble, settings=SETTINGS)
+    answers = {id: Answer.from_parts(task) for id, task in TASKS.items()}
+    found = {}
+    for ensemble, plans in jobs.items():
+        found |= scores(plans, answers, ensemble)
+    require_exact("methods", found, 34)
 
 
 @pytest.mark.usefixtures("one_rank")
