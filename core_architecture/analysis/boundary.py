@@ -28,7 +28,9 @@ def with_boundary(boundary: str, t: Array, samples: Samples, chain: Chain) -> De
     if boundary == "folded":
         return Decay(t, samples, 2 * int(t[-1]), 1)
     sign = 1 if boundary == "periodic" else -1
-    return folded(t, samples, min(_periods(t), key=lambda period: _asymmetry(t, samples, period, sign)), sign)
+    period = min(_periods(t), key=lambda period: _asymmetry(t, samples, period, sign))
+    source = int(t[0]) if period == _periods(t)[0] else 0  # the first slice has no partner, so it is the source's
+    return folded(t - source, samples, period - 2 * source, sign)
 
 
 def detect_boundary(t: Array, samples: Samples, chain: Chain) -> tuple[str, str]:

@@ -48,6 +48,12 @@ READ = {
     "counted columns": lines(WIDE, heading("0", "{}", range(1, T + 1)), ","),
     "a comment within": lines(PION[:25], "# pion") + lines(PION[25:], "# after the crash"),
     "a comment for each": "".join(lines([row[1:]], f"# cfg {row[0]}") for row in WIDE),
+    "other columns, in another order": lines(
+        [[*row[::-1], "ok"] for row in WIDE], ",".join([*heading("cfg", "t={}").split(",")[::-1], "note"]), ","
+    ),
+    "a setting as title": lines(PION, "beta = 6.0"),
+    "equal parts": lines(PION[:20], "# pion, run 1") + lines(PION[20:], "# pion, run 2"),
+    "long, with names": lines([f"a_{config}", *row] for config, *row in LONG),
     "long": lines(LONG, "cfg, t, re, im", ", "),
     "long, in a comment": lines(LONG[::-1], "# cfg t Re Im"),
     "long, bare": lines(LONG),
@@ -69,6 +75,10 @@ def test_a_layout_gives_the_clean_table(tmp_path, layout):
 
 TWO = {
     "titles": (lines(PION, "# pion") + lines(KAON, "# kaon"), ["pion", "kaon"]),
+    "titles and remarks": (
+        lines(PION, "# pion, 40 cfgs\n# new") + lines(KAON, "# kaon, 40 cfgs\n# new"),
+        ["pion 40 cfgs", "kaon 40 cfgs"],
+    ),
     "plain titles": (lines(PION, "pion") + "\n" + lines(KAON[:30], "kaon"), ["pion", "kaon"]),
     "titles and numbers": (
         lines(WIDE, "# pion") + lines(zip(CONFIGS, *KAON.T, strict=True), "# kaon"),
@@ -138,11 +148,12 @@ def test_a_doubtful_layout_is_settled_by_the_option_that_its_refusal_names(tmp_p
         (lines(LONG + LONG[T : 2 * T]), "line 1281: configuration 40 at t = 0 is a duplicate of line 33"),
         (lines([*PION, *PION]), "line 41: its numbers are a duplicate of line 1"),
         (lines(WIDE + WIDE), "line 41: configuration 20 is a duplicate of line 1"),
+        (lines(np.hstack([PION, IMAGINARY])), "the rest next to zero"),
         (lines(LONG[:-1]), "line 1249: configuration 800 lacks t = 31"),
         (lines(PION) + "\n" + lines(KAON), "line 42: another table starts"),
         (lines(zip(range(T), PION[0], KAON[0], strict=True), "t mean error"), "holds means and errors"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_fault_is_refused_by_its_line(tmp_path, text, cause):
     with pytest.raises(Refusal, match=cause):
@@ -158,6 +169,13 @@ def test_the_heading_s_times_are_the_fit_s(tmp_path, times, first):
     found = analysed(saved(tmp_path, lines(rows, heading("cfg", "t={}", np.add(times, first)), ",")))
     assert agrees(found["measurements"]["c"]["energy"], 0.3)
     assert f"1 correlator on 40 configurations, with {len(times)} slices" in found["terminal"]
+
+
+@pytest.mark.parametrize("line", ["# cfg t=0 t=2 ... t=30", "# t = 0, 2, 4, ...", heading("# t", "{}", range(0, T, 2))])
+def test_a_comment_may_list_the_times(tmp_path, line):
+    (data,) = load(saved(tmp_path, lines([row[:1] + row[1::2] for row in WIDE], line))).values()
+    assert data.axes["t"] == list(range(0, T, 2))
+    assert np.array_equal(data.values, PION[:, ::2])
 
 
 def test_arrays_give_the_clean_table(tmp_path):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,6 +15,8 @@ from core_architecture.errors import Refusal
 
 _NUMBERED = re.compile(r"(.*?)(-?\d{1,9})(?:\.0*)?(\D*)")
 _REAL, _IMAGINARY = (re.compile(rf"(?<![a-z])(?:{word})c?(?![a-z])", re.I) for word in ("re|real", "im|imag"))
+_DOTS = re.compile(r"\.\.|…")
+_STATED = re.compile(r"\b(?:t|tau|times?|slices)[=: ]*\d+(?:(?:[ (]|\.{2,}|…)+(?:(?:t|tau|time)=?)?\d+)+[ .…]*", re.I)
 _ERROR = re.compile(r"err|sigma|std|sdev", re.I)
 _TIMED = re.compile(r"(?:^|[^a-z]|c)(?:t|tau|time|slice|timeslice|τ)[^a-z]*$|^[^a-z]*$|[(\[]$", re.I)
 
@@ -32,6 +35,23 @@ def aligned(words: list[str], table: Table) -> list[str] | None:
     if len(words) == table.width - 1 and (0 in table.text or table.is_whole(0)):
         return ["", *words]
     return words if len(words) == table.width else None
+
+
+def labels_first(words: list[str]) -> list[int]:
+    """The order of the columns that puts a run such as `t=0, t=2` at the end."""
+    forms = [match and (match[1], match[3]) for match in map(_NUMBERED.fullmatch, words)]
+    usual = [form for form, count in Counter(filter(None, forms)).items() if count > 2]
+    return sorted(range(len(words)), key=lambda column: forms[column] in usual)
+
+
+def stated_times(words: list[str]) -> tuple[range, bool] | None:
+    """Of a line such as `t = 0, 2, ..., 30`; and whether it gives the last."""
+    found = _STATED.search(" ".join(words))
+    numbers = [int(number) for number in re.findall(r"\d{1,6}", found[0])] if found else []
+    if not found or len(numbers) < 2 + (not _DOTS.search(found[0])) or numbers[1] <= numbers[0]:
+        return None
+    times = range(numbers[0], numbers[-1] + 1, numbers[1] - numbers[0])
+    return (times, found[0].rstrip()[-1].isdigit()) if all(number in times for number in numbers) else None
 
 
 def numbered(words: list[str]) -> tuple[int, str, list[int]]:
@@ -60,6 +80,9 @@ def columns_under(words: list[str], table: Table) -> Columns | None:
     """None if the heading leaves it to the numbers."""
     start, kind, numbers = numbered(words)
     roles = [role_of(word) for word in words[:start]]
+    if roles[-4:] == ["re", "im"] * 2 and "t" not in roles:
+        start = roles.index("re")
+        return Columns([*_labels(roles[:start], words, table), "pairs"], words)
     if kind == "errors" or ("error" in roles and "cfg" not in roles):
         raise Refusal(
             f"{table.origin} holds means and errors, from which no correlated fit can be made.",
@@ -88,7 +111,9 @@ def _labels(roles: list[str], words: list[str], table: Table) -> list[str]:
     found: list[str] = []
     for column, role in enumerate(roles):
         distinct = len(set(table.labels(column)))
-        if role in ("", "skip", "name", "re"):
+        if not role and distinct == 1 < len(table.lines):
+            role = "skip"
+        elif role in ("", "skip", "name", "re"):
             counts = table.is_whole(column) or (column in table.text and re.search(r"\d", table.text[column][0]))
             unnamed = "cfg" not in roles + found and "t" not in roles
             if unnamed and counts and 2 * distinct > len(table.lines) and role != "name":
@@ -110,8 +135,9 @@ def _long(words: list[str], table: Table) -> Columns:
     roles = [role_of(word) for word in words]
     parts = roles.count("re") == 1 and roles.count("im") <= 1
     for column, role in enumerate(roles):
-        repeats = 3 * len(set(table.labels(column))) <= len(table.lines)
-        if role == "error" or (role == "im" and not parts):
+        distinct = len(set(table.labels(column)))
+        repeats = 3 * distinct <= len(table.lines)
+        if role == "error" or (not role and distinct == 1) or (role == "im" and not parts):
             roles[column] = "skip"
         elif role in ("", "re") and column in table.text:
             roles[column] = "name"

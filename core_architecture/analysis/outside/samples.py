@@ -216,7 +216,7 @@ def _refuse_duplicates(found: Found, origin: str) -> None:
                 f"{origin}, {found.places[row]}: configuration {name} is a duplicate of {found.places[earlier]}.",
                 "Remove one; or write `a_500` and `b_500` for streams, or `500_src0` and `500_src1` for sources.",
             )
-    distinct = len(np.unique(found.values, axis=0))
+    distinct = len({row.tobytes() for row in found.values})
     if 4 < distinct < len(found.values) and sum(len(np.unique(slice_)) == distinct for slice_ in found.values.T) > 3:
         for row, values in enumerate(found.values):
             if (earlier := firsts.setdefault(values.tobytes(), row)) != row:

@@ -105,10 +105,11 @@ def _refuse_labels(table: Table, column: int, roles: list[str]) -> None:
                 keep,
             ),
         )
-    if whole and rows > 4 and "cfg" in roles and _counts_rows(table, column):
+    if whole and rows > 4 and (_counts_rows(table, column) or (np.diff(first) > 0).all()):
+        skipped = ["skip" if role == "cfg" else role for role in roles]
         raise Refusal(
-            f"{where} holds whole numbers, as the column before it does.",
-            settle(([*roles[:-1], "skip", "cfg", "slices"], "if it numbers the configurations"), keep),
+            f"{where} holds whole numbers, as a label does.",
+            settle(([*skipped, "cfg", "slices"], "if it numbers the configurations"), keep),
         )
     steps = np.diff(np.floor(np.sort(first) if "cfg" not in roles and _few_fractions(first) else first))
     if rows >= 15 and not whole and (steps >= 0).all() and 3 <= np.count_nonzero(steps) <= len(steps) / 2:
@@ -124,13 +125,22 @@ def _few_fractions(values: Array) -> bool:
 
 def falls_down_the_rows(values: Array) -> bool:
     """Whether [row, column] changes smoothly and greatly from row to row, and hardly along a row."""
-    if min(values.shape) < 2 or len(values) < 4:
+    if len(values) < 4:
         return False
     sizes = np.log(np.abs(values) + 1e-300)
     by_row, by_column = np.median(sizes, axis=1), np.median(sizes, axis=0)
     smooth = np.median(np.abs(np.diff(by_row))) < 0.6 * by_row.std() or bool((np.diff(by_row[:6]) < 0).all())
     at_an_end = min(by_row.argmax(), len(by_row) - 1 - by_row.argmax()) < 2
-    return bool(smooth and (at_an_end or by_row.std() > 1) and by_row.std() > max(0.1, 1.5 * by_column.std()))
+    return bool(smooth and (at_an_end or by_row.std() > 1) and by_row.std() > max(0.03, 1.5 * by_column.std()))
+
+
+def ends_in_nothing(values: Array) -> bool:
+    """Whether a cosh fills the first half of the columns, as real parts before the imaginary ones would."""
+    size, half = np.abs(values.mean(axis=0)), values.shape[1] // 2
+    if values.shape[1] % 2 or half < 8:
+        return False
+    returns = 0.7 * size[1] < size[half - 1] < 1.4 * size[1] and size[half - 1] > 1.2 * size[half // 2]
+    return bool(returns and size[half:].max() < 0.5 * size[half - 1])
 
 
 def alternates(values: Array) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -34,6 +35,10 @@ class Table:
 
     def labels(self, column: int) -> list[str]:
         return self.text.get(column) or [f"{value:.15g}" for value in self.numbers[:, column].real.tolist()]
+
+    def reordered(self, order: list[int]) -> Table:
+        text = {order.index(column): cells for column, cells in self.text.items()}
+        return replace(self, numbers=self.numbers[:, order], text=text)
 
     def values(self, columns: list[int]) -> Array:
         for column in set(columns) & self.text.keys():
@@ -70,9 +75,8 @@ def _numbers(cells: tuple[str, ...], origin: str, lines: list[int]) -> Array | N
         values = np.array(cells, dtype=float)
     except ValueError:
         known = [is_number(cell) for cell in cells]
-        if all(cell.isdigit() for cell, numeric in zip(cells, known, strict=True) if numeric) and 2 * sum(known) <= len(
-            cells
-        ):
+        numeric = list(itertools.compress(cells, known))
+        if all(map(str.isdigit, numeric)) and 2 * len(numeric) <= len(cells):
             return None
         if not all(known):
             row = known.index(False)

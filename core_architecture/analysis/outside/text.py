@@ -18,6 +18,7 @@ _COMMENT = re.compile(r"^\s*(?:%|//)|#(?![A-Z/0]+[!?]|N/A)")  # a spreadsheet's 
 _COMPLEX = re.compile(r"\(\s*([-+.\deE]+)\s*,\s*([-+.\deE]+)\s*\)")  # as C++ and Fortran write it
 _LIST = re.compile(r"(?:^|(?<=[\s=,]))\[|\]\s*$|(?<!\S)=(?!\S)|=\s*(?=\[)|\|")
 _TIME = re.compile(r"\b(t|tau|time)(?:\s*=\s*|\s)(?=\d+(?![.\d]))", re.I)
+_SETTING = re.compile(r"\s*\w{1,40}\s*=\s*[-+.\w]+\s*")  # a title such as `m = 0.01`
 _PLAIN = str.maketrans({"\u2212": "-", "\u2013": "-", "\u00a0": " ", "\u202f": " "})
 
 
@@ -97,10 +98,12 @@ def _labelled(text: str) -> str:
 
 def _cells(text: str, where: str) -> list[str]:
     text = text if text.isascii() else text.translate(_PLAIN)
-    if re.search(r"\[\s*\[|\]\s*,?\s*\[", text) if "[" in text else False:
+    if "[" in text and re.search(r"\[\s*\[|\]\s*,?\s*\[", text):
         raise Refusal(
             f"{where}: a sample with more than one axis.", "Give each correlator a name and lines of its own."
         )
+    if _SETTING.fullmatch(text):
+        return ["".join(text.split())]
     if "=" in text or "[" in text or "|" in text or "t " in text:
         text = _LIST.sub(" ", _labelled(text))
     if "(" in text:
