@@ -72,14 +72,21 @@ def run(run_dir: _Path, *, wait: bool = True, settings: _Settings = None) -> Pat
     return flow.resume(_session(settings), Path(run_dir), flow.Order(wait=wait)).path
 
 
-def load(path: _Path, *, weights: _Path | None = None, **layout: Any) -> dict[str, Data]:
+def load(
+    path: _Path,
+    *,
+    weights: _Path | None = None,
+    columns: str = "",
+    extent: int | None = None,
+    margin: int | None = None,
+) -> dict[str, Data]:
     """Each measurement of a run, or of an outside file: `values` with labelled `axes`, `select` and `corr`.
 
-    `weights`, and `columns`, `extent` and `margin`, are the options of the command `analyze`.
+    The keywords are the options of the command `analyze`.
     """
     from core_architecture import analysis
 
-    return analysis.load(Path(path), analysis.Layout(**layout), Path(weights) if weights else None)
+    return analysis.load(Path(path), analysis.Layout(columns, extent, margin), Path(weights) if weights else None)
 
 
 def analyze(
@@ -88,7 +95,9 @@ def analyze(
     *,
     boundary: str = "auto",
     weights: _Path | None = None,
-    **layout: Any,
+    columns: str = "",
+    extent: int | None = None,
+    margin: int | None = None,
 ) -> _Analysed:
     """Fits a run, a list of runs or an outside file, as the command does.
 
@@ -98,7 +107,7 @@ def analyze(
 
     paths = [Path(one) for one in ([path] if isinstance(path, str | PathLike) else path)]
     folder, factors = (Path(given) if given else None for given in (out, weights))
-    found = analysis.analyze(paths, folder, boundary, layout=analysis.Layout(**layout), weights=factors)
+    found = analysis.analyze(paths, folder, boundary, layout=analysis.Layout(columns, extent, margin), weights=factors)
     return _Analysed(found.folder)
 
 

@@ -115,7 +115,7 @@ def _cells(text: str, where: str) -> list[str]:
         delimiter = "\t"
     elif "," in text:
         delimiter = ","
-        if re.search(r"\d,\d\S*\s+[-+\d]", text) and not re.search(r",\s|\s,", text):
+        if re.search(r"\d,\d[-+.,\deEdD]*\s+[-+\d]", text) and not re.search(r",\s|\s,", text):
             raise Refusal(f"{where}: commas stand inside numbers.", "Use a decimal point, or semicolons between them.")
     else:
         delimiter = " "
@@ -126,7 +126,7 @@ def _cells(text: str, where: str) -> list[str]:
     except csv.Error as error:
         raise Refusal(f"{where}: {error}.", FORM) from None
     if delimiter != " " and (" " in text or "\t" in text):
-        cells = [word for cell in cells for word in _words(cell.strip())]
+        cells = [word for n, cell in enumerate(cells) for word in _words(cell.strip(), first=n == 0)]
     while cells and not cells[-1]:
         cells.pop()
     start = next((n for n, cell in enumerate(cells) if cell), 0)
@@ -138,10 +138,11 @@ def _cells(text: str, where: str) -> list[str]:
     return cells
 
 
-def _words(cell: str) -> list[str]:
+def _words(cell: str, first: bool) -> list[str]:
     """`pion 0.5, 0.2` has two kinds of separator."""
     words = cell.split()
-    return words if len(words) > 1 and is_number(words[-1]) and not words[-1].isdigit() else [cell]
+    several = len(words) > 1 and all(map(is_number, words[first:])) and not words[-1].isdigit()
+    return words if several else [cell]
 
 
 def _is_heading(cells: list[str], rows: list[Row], first: bool) -> bool:
