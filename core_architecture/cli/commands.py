@@ -85,6 +85,10 @@ def status(
     watch: Annotated[bool, option("--watch", "Follow the run until nothing is under way.")] = False,
 ) -> None:
     """Show what is done, running, queued, failed or missing."""
+    if _is_campaign(run):
+        from core_architecture.cli import tune
+
+        return tune.status(run, as_json, watch)
     from core_architecture.cli import reports
 
     reports.status(run, as_json, watch)
@@ -101,6 +105,11 @@ def resume(
     dotenv_path: shared.Dotenv = None,
 ) -> None:
     """Go on from where a run stopped, with only what is missing."""
+    if _is_campaign(run):
+        from core_architecture.cli import tune
+
+        changes = [*(assignments or ()), *_given(configs=configs, cluster=cluster)]
+        return tune.resume(run, not non_interactive, changes, dotenv_path)
     from core_architecture.cli import actions
     from core_architecture.orchestrator.flow import Order
 
@@ -111,6 +120,10 @@ def resume(
 @app.command()
 def cancel(run: shared.RunDir) -> None:
     """Stop this run's jobs, and no others."""
+    if _is_campaign(run):
+        from core_architecture.cli import tune
+
+        return tune.cancel(run)
     from core_architecture.cli import reports
 
     reports.cancel(run)
@@ -148,6 +161,37 @@ def doctor(
     from core_architecture.cli import reports
 
     reports.doctor(ensemble, configs, cluster, assignments or (), dotenv_path)
+
+
+@app.command("tune")
+def start_campaign(
+    campaign: Annotated[
+        str,
+        typer.Argument(metavar="CAMPAIGN", help="A file, or strange-mass, charm-mass, smearing, solver or operator."),
+    ],
+    ensemble: shared.Ensemble = None,
+    configs: shared.Configs = None,
+    cluster: shared.Cluster = None,
+    hadron: Annotated[str | None, option("--hadron", "For a shipped campaign.", "NAME")] = None,
+    target: Annotated[str | None, option("--target", "Its mass, or an operator's momentum.", "VALUE")] = None,
+    run_dir: Annotated[Path | None, option("--run-dir", "The campaign's folder.", "DIR")] = None,
+    non_interactive: shared.Unattended = False,
+    assignments: shared.Assignments = None,
+    dotenv_path: shared.Dotenv = None,
+) -> None:
+    """Find a quark mass, a smearing, solver settings or an operator, by a loop of small runs."""
+    from core_architecture.cli import tune
+
+    changes = _given(ensemble=ensemble, configs=configs, cluster=cluster, hadron=hadron, target=target)
+    tune.start(campaign, run_dir, not non_interactive, [*(assignments or ()), *changes], dotenv_path)
+
+
+def _is_campaign(run: Path) -> bool:
+    return (run / "tune.json").exists() or (run / "spare" / "tune.json").exists()
+
+
+def _given(**options: str | None) -> list[str]:
+    return [f"{key}={value}" for key, value in options.items() if value is not None]
 
 
 @app.command(add_help_option=False, context_settings={"allow_extra_args": True, "ignore_unknown_options": True})

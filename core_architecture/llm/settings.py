@@ -12,7 +12,7 @@ from pydantic import Field, field_validator
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import Model
 
-Role = Literal["planner", "critic", "executor"]
+Role = Literal["planner", "critic", "executor", "researcher", "engineer", "analyst"]
 ResponseFormat = Literal["json_schema", "json_object", "text"]
 # Local servers take placeholders such as `x` or `none`. They are no secret, and hiding them would garble `gx`.
 SHORTEST_SECRET = 8

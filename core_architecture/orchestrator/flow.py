@@ -52,7 +52,7 @@ def start(session: Session, task: str | Plan | Path, run_dir: Path | None, order
     cluster = session.settings.cluster(order.cluster or session.workflow.cluster)
     planning = Planning(session, order.ensemble, order.configs)
     planning.ensemble(None, order.configs if order.ensemble else None)  # a bad setting shall cost no call of a model
-    folder = RunFolder(run_dir or _claim_folder(session.workflow.runs_dir.expanduser()))
+    folder = RunFolder(run_dir or claim_folder(session.workflow.runs_dir.expanduser()))
     try:
         refuse_foreign_files(folder, task if isinstance(task, Path) else None)
         refuse_if_busy(folder)
@@ -193,7 +193,7 @@ def _analyze(session: Session, folder: RunFolder) -> None:
     session.user.show_analysis(result)
 
 
-def _claim_folder(runs: Path) -> Path:
+def claim_folder(runs: Path) -> Path:
     """Commands that start within one second get a folder each."""
     runs.mkdir(parents=True, exist_ok=True)
     stamp = time.strftime("%Y%m%d-%H%M%S")
