@@ -108,7 +108,7 @@ def _of_file(path: Path, boundary: str, layout: Layout, weights: Path | None) ->
     for name, stored in _with_weights(correlators, weights).items():
         finding = _begin(name, "flow" if "flow_time" in stored.axes else "two_point", stored)
         data = for_analysis(stored)
-        if finding.kind == "flow":
+        if "flow_time" in stored.axes:
             analyze_flow(finding, data, (cast(int, layout.extent),) * 4)
         else:
             analyze_outside(finding, data, boundary)
