@@ -18,6 +18,7 @@ from core_architecture.analysis.streams import Array, natural
 from core_architecture.errors import Refusal
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.fingerprint import fingerprint
+from core_architecture.plan.measurement import Measurement
 from core_architecture.runtime.positions import positions_on
 from core_architecture.runtime.samples import hits_of
 from core_architecture.store import RunFolder
@@ -51,8 +52,10 @@ class Joined(Results):
                     group.append(share)
                 else:
                     groups.append([share])
+        self._shares: dict[str, list[_Share]] = {}
         for group in groups:
             name = self._name(group)
+            self._shares[name] = group
             self.gathered[name] = self._merged(group, name)
         plans = [run.plan for run in self.runs.values()]
         measurements = [one.measurement for one in self.gathered.values()]
@@ -67,10 +70,12 @@ class Joined(Results):
         for ensemble in reversed(own.values()):
             masses |= ensemble.masses
             configs |= set(ensemble.configs)
-        factors = {ensemble.reweighting for ensemble in own.values()} - {None}
-        if len(factors) > 1:
-            raise Refusal("The runs name different files of reweighting factors.", "Name one in their ensemble.yaml.")
-        changes = {"masses": masses, "configs": sorted(configs, key=natural), "reweighting": next(iter(factors), None)}
+        changes: dict[str, Any] = {"masses": masses, "configs": sorted(configs, key=natural)}
+        for key in ("reweighting", "spacing_fm", "renormalisation"):
+            given = [getattr(ensemble, key) for ensemble in own.values() if getattr(ensemble, key)]
+            if any(value != given[0] for value in given):
+                raise Refusal(f"The runs' ensembles differ in `{key}`.", "Make it the same in their ensemble.yaml.")
+            changes[key] = given[0] if given else None
         joint = joint.model_copy(update=changes)
         for path, ensemble in own.items():
             if (ensemble.name, ensemble.dims) != (joint.name, joint.dims):
@@ -136,16 +141,26 @@ class Joined(Results):
         first, t_seq = parts[0], _t_seq_of(group)
         changes = {"name": name, "auxiliary": all(one.measurement.auxiliary for one in parts)}
         changes |= {"t_seq": t_seq} if t_seq else {}
+        asked = [quantity for one in parts for quantity in one.measurement.quantities or ()]
+        changes["quantities"] = list(dict.fromkeys(asked)) or None
+        # Its diagrams are no part of the fingerprint, and one run may ask for more of them.
+        fullest = max((one.measurement for one in parts), key=lambda m: bool(getattr(m, "disconnected", None)))
         configs = sorted(set().union(*(one.values for one in parts)), key=natural)
         return replace(
             first,
-            measurement=first.measurement.model_copy(update=changes),
+            measurement=fullest.model_copy(update=changes),
             axes=first.axes | ({"t_seq": t_seq} if t_seq else {}),
             values={config: _on(config, group, t_seq) for config in configs},
             vacuum={config: _vacuum_on(config, parts) for config in configs if first.vacuum},
             untrusted=set().union(*(one.untrusted for one in parts)),
             residual=max(one.residual for one in parts),
         )
+
+    def origins(self, name: str) -> list[tuple[Results, Measurement]]:
+        """Those that hold all its t_seq."""
+        t_seq = self.gathered[name].axes.get("t_seq")
+        shares = [share for share in self._shares.get(name, []) if share.gathered.axes.get("t_seq") == t_seq]
+        return [(share.run, share.gathered.measurement) for share in shares]
 
     def cautions(self) -> list[str]:
         return [f"{path}: {caution}" for path, run in self.runs.items() for caution in run.cautions()]

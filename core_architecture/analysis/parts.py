@@ -10,7 +10,6 @@ import numpy as np
 from core_architecture.analysis.data import Data
 from core_architecture.analysis.disconnected import Terms, inserted_terms, singlet_terms, without_vacuum
 from core_architecture.analysis.findings import Finding
-from core_architecture.analysis.joined import Joined
 from core_architecture.analysis.results import Results
 from core_architecture.analysis.reweighting import relative_weights
 from core_architecture.plan.companions import companions_of
@@ -20,7 +19,7 @@ from core_architecture.plan.measurement import Measurement
 
 Share = Literal["", "connected", "disconnected"]
 """Empty for a whole measurement."""
-NO_SUM = "There is no sum. It needs a configuration with all its sources and loops, and one run analysed by itself."
+NO_SUM = "There is no sum. It needs a configuration with all its sources, t_seq and loops in one run."
 _SAID = {
     "connected": "This is the connected part alone, and lacks the disconnected diagrams.",
     "disconnected": "This is the disconnected part alone, with the vacuum's share subtracted.",
@@ -35,14 +34,16 @@ def shares_of(name: str, data: Data, results: Results) -> list[tuple[str, Share,
     if not m.disconnected:
         return [(name, "connected", data)]
     connected: tuple[str, Share, Data] = f"{name}.connected", "connected", data
-    if isinstance(results, Joined):
-        return [connected]
-    companions = companions_of(m, results.plan.measurements)
-    whole = [_whole_on(results, one) for one in (m, *companions)]
-    configs = [config for config in data.axes["config"] if all(config in held for held in whole)]
+    found: dict[str, Terms] = {}
+    for run, own in results.origins(name):
+        if getattr(own, "disconnected", None):
+            companions = companions_of(own, run.plan.measurements)
+            whole = set(data.axes["config"]).intersection(*(_whole_on(run, one) for one in (own, *companions)))
+            found |= {config: _terms(cast(Correlator, own), companions, run, config) for config in whole - found.keys()}
+    configs = [config for config in data.axes["config"] if config in found]
     if not (configs and data.values.size):
         return [connected]
-    terms = [_terms(m, companions, results, config) for config in configs]
+    terms = [found[config] for config in configs]
     rows = without_vacuum(terms, relative_weights(data._factors, configs))
     loops = replace(data, values=_as_stored(m, rows, data, results), axes=data.axes | {"config": configs})
     total = replace(loops, values=loops.values + data.values[list(map(data.axes["config"].index, configs))])

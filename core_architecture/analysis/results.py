@@ -151,6 +151,10 @@ class Results:
         view = getattr(analysis_of(one.measurement.kind), "view", lambda m: m)
         return Data(np.array(list(one.values.values())), axes, self.ensemble.name, view(one.measurement))
 
+    def origins(self, name: str) -> list[tuple[Results, Measurement]]:
+        """The runs whose files hold a measurement, each with its own form of it."""
+        return [(self, self.gathered[name].measurement)]
+
     def stored(self, name: str, config: str) -> Stored:
         """All that one file holds of a measurement."""
         return read_results(self._files[config], name).measurements[name]

@@ -1,5 +1,7 @@
 """Disconnected diagrams: against derivatives of the quark determinant, which hold every diagram, and in a whole run."""
 
+import shutil
+
 import numpy as np
 import pytest
 
@@ -144,7 +146,7 @@ def test_a_current_with_no_valence_quark_takes_no_solve_and_passes_the_rehearsal
     rehearsed(tmp_path, STRANGE)
 
 
-def test_the_analysis_gives_both_parts_and_their_sum(tmp_path, undrawn):  # noqa: F811
+def test_the_analysis_gives_both_parts_and_their_sum(tmp_path, tmp_path_factory, undrawn):  # noqa: F811
     request = f"""
     {STRANGE}; sources at (0,0,0,0), (1,1,2,3); sloppy tolerance 1e-2; averaged over sources
     eta: two-point of sbar g5 s; Z4 noise wall; diluted in spin; with disconnected diagrams; 2 hits
@@ -171,3 +173,9 @@ def test_the_analysis_gives_both_parts_and_their_sum(tmp_path, undrawn):  # noqa
     seen = np.stack([loop, np.roll(loop, -3, axis=1)], axis=1)
     right = (hadron[..., None] * seen).mean(axis=(0, 1)) - hadron.mean() * loop.mean()
     np.testing.assert_allclose(curves["s"].y, right.real, rtol=1e-7)
+
+    other = shutil.copytree(tmp_path, tmp_path_factory.mktemp("joined") / "run")
+    for n, path in enumerate(sorted((tmp_path / "results").glob("*.h5"))):
+        (path if n < 2 else other / "results" / path.name).unlink()
+    joined = {finding.name: finding for finding in analyze([tmp_path, other], other / "out").findings}
+    np.testing.assert_allclose(joined["s"].plots[0].series[0].y, right.real, rtol=1e-7)
