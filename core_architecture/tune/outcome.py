@@ -44,7 +44,7 @@ def conclude(lab: Laboratory, record: Record) -> None:
         record.verdict = " ".join(["No winner gave a number on fresh data.", *(one.note for one in record.fresh[-1:])])
     else:
         record.verdict = _front(lab, record) if len(lab.goals) > 1 else _best(lab, record)
-    answers = [record.best] if record.best else record.front or []
+    answers: list[Answer] = [record.best] if record.best else record.front or []
     record.production = [production(lab.campaign, answer.values) for answer in answers]
 
 
