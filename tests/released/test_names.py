@@ -78,6 +78,7 @@ def test_analyze_writes_the_report(released):
 
 def with_todays_runtime(run):
     for name, text in codegen.runtime_code().items():
+        (run.job / name).parent.mkdir(exist_ok=True)
         (run.job / name).write_text(text)
     job = json.loads((run.job / "job.json").read_text())
     (run.job / "job.json").write_text(json.dumps(job | {"gauge_file": "../../tiny_{cfg}.lime"}))

@@ -5,13 +5,13 @@ from core_architecture.bench.generated.draft import Draft
 from core_architecture.bench.generated.hadrons import PROTON, PSEUDOSCALARS, THREE_POINT, TWO_POINT, of_hadron
 
 _METHODS = (
-    "[with twisted boundary conditions|with a twist angle of 0.3 along z]",
-    "[using distillation|with 16 Laplacian eigenvectors|with LapH smearing]",
-    "[including the disconnected diagrams|with disconnected loops included]",
-    "[renormalised in RI/MOM|with RI/MOM renormalization]",
+    "[with C* boundary conditions|with G-parity boundary conditions]",
+    "[with Jacobi smearing|with low-mode averaging|with a Fermilab action for the quarks]",
+    "[with two colours|with SU(4) gauge links]",
+    "[renormalised in MS-bar|with Schroedinger functional boundaries]",
     "[with|using] [domain-wall|staggered|overlap|HISQ|twisted-mass] [fermions|quarks]",
-    "[with an anisotropy of 3.5|on an anisotropic lattice]",
-    "[with fermion flow to t = 0.5|with flowed quark fields]",
+    "[with a theta term of 0.3|with a four-fermion term in the action]",
+    "[with NRQCD quarks|with adjoint quarks]",
     "[with QED corrections|in a background magnetic field|at a chemical potential of 0.1]",
 )
 

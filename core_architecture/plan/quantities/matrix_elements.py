@@ -80,9 +80,10 @@ def flavour_weights(draft: Draft, source: str, sink: str, structure: str | None,
     }
     asked = draft.take("flavours") or ["electromagnetic" if charged else _usual_flavours(source, structure)]
     found = [one for name in asked for one in sums.get(name, [{name: 1}])]
-    if not all(set(one) & set(valence) for one in found):
-        cause = f"That current meets no valence quark of `{source}`, and disconnected diagrams are not built."
-        raise draft.refusal("flavours", cause, f"Ask for a current of {' or '.join(valence)}.")
+    if not (draft.has("disconnected") or all(set(one) & set(valence) for one in found)):
+        cause = f"That current meets no valence quark of `{source}`, so it has only disconnected diagrams."
+        mend = f"Add `with disconnected diagrams`, or ask for a current of {' or '.join(valence)}."
+        raise draft.refusal("flavours", cause, mend)
     return [{(flavour, flavour): Fraction(weight) for flavour, weight in one.items()} for one in found]
 
 
