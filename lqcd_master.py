@@ -94,6 +94,7 @@ def analyze(
     out: _Path | None = None,
     *,
     boundary: str = "auto",
+    fit: str = "",
     weights: _Path | None = None,
     columns: str = "",
     extent: int | None = None,
@@ -107,7 +108,8 @@ def analyze(
 
     paths = [Path(one) for one in ([path] if isinstance(path, str | PathLike) else path)]
     folder, factors = (Path(given) if given else None for given in (out, weights))
-    found = analysis.analyze(paths, folder, boundary, layout=analysis.Layout(columns, extent, margin), weights=factors)
+    layout = analysis.Layout(columns, extent, margin)
+    found = analysis.analyze(paths, folder, boundary, layout=layout, weights=factors, fit=fit)
     return _Analysed(found.folder)
 
 

@@ -54,31 +54,51 @@ def made_two_point(rng: np.random.Generator, size: int, period: int, periodic: b
     return energies[0], mean * (1 + width * noise(rng, (size, period), rng.uniform(0.5, 3)))
 
 
+def made_nucleon(rng: np.random.Generator, size: int) -> tuple[float, Array]:
+    """The lowest energy of a tower of 3 to 8 states, and [configuration, t]. Spacing, weights and noise all vary."""
+    count, t = int(rng.integers(3, 9)), np.arange(rng.choice([24, 32, 48]))
+    gaps = rng.uniform(0.2, 0.7) * np.arange(1, count) ** rng.uniform(-0.5, 0) * rng.uniform(0.8, 1.2, count - 1)
+    energies = rng.uniform(0.4, 1.0) + np.cumsum([0, *gaps])
+    weights = np.exp(rng.uniform(-1.2, 0.8)) * np.arange(1, count) ** rng.uniform(-0.5, 1.2)
+    mean = np.array([1, *weights * rng.uniform(0.7, 1.3, count - 1)]) @ np.exp(-np.outer(energies, t))
+    width = np.exp(rng.uniform(np.log(0.02), np.log(0.25)) + rng.uniform(0.1, 0.4) * t)
+    tau_int = rng.choice([0.5, rng.uniform(0.5, 1 + size / 250)])
+    return energies[0], mean * (1 + width * noise(rng, (size, len(t)), tau_int, rng.uniform(0.5, 0.95)))
+
+
+def nucleon_pull(size: int, seed: int) -> float:
+    return _energy_pull(*made_nucleon(np.random.default_rng([size, seed]), size), "open")
+
+
 def two_point_pull(seed: int) -> float:
     """(result - truth) / error, or NaN if no number is given."""
     rng = np.random.default_rng(seed)
     size, period = int(rng.integers(200, 1000)), int(rng.choice([32, 48, 64]))
-    truth, values = made_two_point(rng, size, period, periodic=bool(seed % 2))
-    configs = [str(n) for n in range(size)]
+    return _energy_pull(*made_two_point(rng, size, period, periodic=bool(seed % 2)), "auto")
+
+
+def _energy_pull(truth: float, values: Array, boundary: str) -> float:
+    configs = [str(n) for n in range(len(values))]
     finding = Finding("made", "two_point", Chain(configs))
-    analyze_outside(finding, Data(values, {"config": configs, "t": list(range(period))}, "made"), "auto")
+    analyze_outside(finding, Data(values, {"config": configs, "t": list(range(values.shape[1]))}, "made"), boundary)
     return _pull(finding, "energy", truth)
 
 
 def three_point_pull(seed: int) -> float:
-    """For a baryon with one excited state, whose transition matrix element is 10 to 40% of the charge."""
-    rng = np.random.default_rng(seed)
-    size, t_seq, t = int(rng.integers(200, 1000)), np.arange(6, 16, 2), np.arange(48)
-    mass, gap, overlap, charge = rng.uniform([0.5, 0.4, 0.5, 0.8], [0.8, 0.7, 1.0, 1.4])
-    transition = rng.choice([-1, 1]) * rng.uniform(0.1, 0.4)
-    elements = charge * np.array([[1, transition], [transition, rng.uniform(0.5, 1.5)]])
+    """For a baryon with one excited state or three, whose transition matrix elements are 10 to 50% of the charge."""
+    rng, count = np.random.default_rng(seed), 2 + 2 * (seed % 2)
+    size, t_seq, t = int(rng.integers(100, 1000)), np.arange(6, 16, 2), np.arange(48)
+    mass, gap, charge = rng.uniform([0.5, 0.25, 0.8], [0.8, 0.7, 1.4])
+    overlaps = np.array([1, *rng.uniform(0.5, 1.3, count - 1)])
+    upper = np.triu(rng.choice([-1, 1], (count, count)) * rng.uniform(0.1, 0.5, (count, count)), 1)
+    elements = charge * (upper + upper.T + np.diag([1, *rng.uniform(0.5, 1.5, count - 1)]))
 
     def states(times: Array) -> Array:
-        return np.array([1, overlap]) * np.exp(-times[..., None] * [mass, mass + gap])
+        return overlaps * np.exp(-times[..., None] * (mass + gap * np.arange(count)))
 
     tau_int, width = rng.uniform(0.5, 3), rng.uniform(0.03, 0.1) * np.exp(0.15 * t)
     shared = width * noise(rng, (size, len(t)), tau_int)
-    two = states(t) @ [1, overlap] * (1 + shared)
+    two = states(t) @ overlaps * (1 + shared)
     three = np.einsum("sti,ij,tj->st", states(np.abs(t_seq[:, None] - t)), elements, states(t))
     own = noise(rng, (size, len(t_seq), len(t)), tau_int, memory=0.7)
     three = three * (1 + shared[:, t_seq, None] + width[t_seq, None] * own)

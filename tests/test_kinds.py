@@ -42,7 +42,7 @@ def test_each_quantity_has_its_analysis():
 def test_each_key_of_a_kind_is_in_its_identity(kind):
     """A key that is left out would let a changed plan reuse the results of the old one."""
     written = {node.value for node in identity_code(KINDS[kind]) if isinstance(node, ast.Constant)}
-    no_number = {"basis", "name", "notes", "auxiliary", "quantities"} | (
+    no_number = {"basis", "name", "notes", "auxiliary", "fit", "quantities"} | (
         {"steps"} if "at" in written else set()
     )  # `at` says it all
     assert KINDS[kind].model_fields.keys() - written - no_number == set()

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from core_architecture.analysis.decay import Decay, before_echo, folded
 from core_architecture.analysis.findings import Series, Unsupported
 from core_architecture.analysis.fitting import require_samples
-from core_architecture.analysis.spectrum import evidence, signal_of
-from core_architecture.analysis.statistics import Array, Chain, Estimate, Samples
+from core_architecture.analysis.forms import evidence
+from core_architecture.analysis.spectrum import signal_of
+from core_architecture.analysis.statistics import SIGNIFICANT, Array, Chain, Estimate, Samples
 
 BOUNDARIES = {
     "periodic": "periodic, C(T - t) = C(t): folded, and fitted with a cosh",
@@ -20,6 +22,8 @@ BOUNDARIES = {
 }
 DECISIVE, SUGGESTIVE = 12.0, 4.0
 """Differences in AIC."""
+ALTERNATIONS = 4
+"""Slices in a row, for an oscillation."""
 
 
 def with_boundary(boundary: str, t: Array, samples: Samples, chain: Chain) -> Decay:
@@ -31,6 +35,21 @@ def with_boundary(boundary: str, t: Array, samples: Samples, chain: Chain) -> De
     period = min(_periods(t), key=lambda period: _asymmetry(t, samples, period, sign))
     source = int(t[0]) if period == _periods(t)[0] else 0  # the first slice has no partner, so it is the source's
     return folded(t - source, samples, period - 2 * source, sign)
+
+
+def with_oscillation(decay: Decay, chain: Chain) -> Decay:
+    """Smooth states change the sign of neither C nor the third difference of log C on slice after slice."""
+    later = decay.samples[:, decay.t > 0]
+    if later.shape[1] < ALTERNATIONS + 3 or decay.step > 1:
+        return decay
+    signal = np.abs(later[0]) > 5 * chain.error(later)
+    bends = np.diff(np.log(np.where(signal, np.abs(later), np.nan)), 3, axis=1)
+    for samples in (later, bends):
+        signs = np.sign(samples[0]) * (np.abs(samples[0]) > SIGNIFICANT * chain.error(samples))
+        runs = np.convolve(signs * (-1) ** np.arange(len(signs)), np.ones(ALTERNATIONS), "valid")
+        if (np.abs(runs) == ALTERNATIONS).any():
+            return replace(decay, oscillating=True)
+    return decay
 
 
 def detect_boundary(t: Array, samples: Samples, chain: Chain) -> tuple[str, str]:
@@ -88,8 +107,9 @@ def _by_fits(times: Array, samples: Samples, chain: Chain) -> tuple[str, bool]:
     """The better of `open` and `folded`, and whether it is far better."""
     try:
         require_samples(chain)
+        oscillating = with_oscillation(Decay(times, samples), chain).oscillating
         raw = Series.of("", times, samples, chain)
-        kept = signal_of(raw)
+        kept = signal_of(raw, oscillating)
     except Unsupported:
         return "open", False
 
@@ -97,7 +117,7 @@ def _by_fits(times: Array, samples: Samples, chain: Chain) -> tuple[str, bool]:
 
     def fitted(period: int, sign: int) -> tuple[float, Estimate | None]:
         with suppress(Unsupported):
-            return evidence(Decay(t, samples[:, kept], period, sign), chain)
+            return evidence(Decay(t, samples[:, kept], period, sign, oscillating), chain)
         return np.inf, None
 
     middle, forms = 2 * int(times[-1]), {"open": fitted(0, 0)}

@@ -16,6 +16,8 @@ class Decay:
     samples: Samples
     period: int = 0
     sign: int = 0
+    oscillating: bool = False
+    """Whether some of its states have the factor (-1)^t, as with staggered quarks."""
 
     @property
     def form(self) -> str:

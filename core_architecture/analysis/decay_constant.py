@@ -19,10 +19,11 @@ from core_architecture.analysis.decay import Decay
 from core_architecture.analysis.findings import Band, Finding, Plot, Quality, Quantity, Series, Unsupported
 from core_architecture.analysis.fitting import Fit, Model, Points, require_samples
 from core_architecture.analysis.improvement import at, axial_pair, with_error_of
-from core_architecture.analysis.spectrum import fit_energy, signal_of, windows
+from core_architecture.analysis.spectrum import fit_energy, to_fit, windows
 from core_architecture.analysis.statistics import Array, Chain, Estimate
 from core_architecture.plan.currents import dressing
 from core_architecture.plan.ensemble import Ensemble
+from core_architecture.plan.steering import Steering
 from core_architecture.plan.uncertain import error_of
 
 _STEP = 1e-6
@@ -58,17 +59,17 @@ def find_decay_constant(
         gradient = (at(pair.density, t + 1) - at(pair.density, t - 1)) / 2
         decays[0] = replace(decays[0], t=t, samples=at(pair.axial, t) + c_a * gradient)
         share = gradient[0] / decays[0].samples[0]
-    estimate, quality, effective = _fit(decays, volume, finding.chain)
+    estimate, quality, effective = _fit(decays, volume, finding.chain, finding.steering)
     band = Band(np.array(quality.window), np.full(2, estimate.value), np.full(2, estimate.error))
     finding.plots.append(Plot(current.name, "t", f"{'improved ' * bool(c_a)}decay constant", [effective], band))
     bare = Quantity("bare decay constant", current.name, estimate, "energy", quality)
     return with_error_of(c_a, bare, t, estimate.value * share)
 
 
-def _fit(decays: list[Decay], volume: int, chain: Chain) -> tuple[Estimate, Quality, Series]:
+def _fit(decays: list[Decay], volume: int, chain: Chain, steering: Steering) -> tuple[Estimate, Quality, Series]:
     """With the f that each slice gives by itself, for one state of the fitted mass."""
-    decays = [decay.where(signal_of(Series.of("", decay.t, decay.samples, chain))) for decay in decays]
-    masses = [fit_energy(decay, chain)[0] for decay in decays]  # each must show a plateau by itself
+    decays = [to_fit(decay, Series.of("", decay.t, decay.samples, chain), steering) for decay in decays]
+    masses = [fit_energy(decay, chain, steering)[0] for decay in decays]  # each must show a plateau by itself
     best = min(masses, key=lambda estimate: estimate.error)
     mass = best.value
     t = np.intersect1d(decays[0].t, decays[-1].t)
@@ -77,16 +78,16 @@ def _fit(decays: list[Decay], volume: int, chain: Chain) -> tuple[Estimate, Qual
     decays = [decay.where(np.isin(decay.t, t)) for decay in decays]
     count = len(decays)
     logarithms = np.concatenate([np.log(np.abs(decay.samples)) for decay in decays], axis=1)
-    data = Points(np.tile(t, count), logarithms, chain)
+    data = Points(np.tile(t, count), logarithms, chain, steering=steering)
 
     fits: list[Fit | None] = []
-    for window in windows(len(t), data.most // count):
+    for window in windows(len(t), data.most // count)[: 1 if steering.window else None]:
         points = np.concatenate([window + n * len(t) for n in range(count)])
         model = _model(decays, t[window], volume)
         ground = _guess(decays, window[len(window) // 2], mass, volume)
-        if len(points) > len(ground):
+        if len(points) > len(ground) and steering.states in (None, 1):
             fits.append(data.fit("one state", points, model, np.array(ground)))
-        if len(window) >= 5:
+        if len(window) >= 5 and steering.states != 1:
             fit = data.fit("two states", points, model, np.array([*ground, 0.6, *[0.1] * count]))
             gap = len(ground)
             fits.append(fit if fit and fit.parameters[gap] > 2 * fit.errors[gap] else None)

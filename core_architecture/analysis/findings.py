@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from core_architecture.analysis.statistics import Array, Chain, Estimate, Samples
+from core_architecture.plan.steering import UNSTEERED, Steering
 from core_architecture.plan.uncertain import error_of
 from core_architecture.text import listing
 
@@ -71,6 +72,16 @@ class Quantity:
 
 
 @dataclass(frozen=True)
+class Charge:
+    quantity: Quantity
+    state: str
+    """The same for charges of one hadron, with one momentum and the same quarks."""
+    weights: dict[str, float]
+    """Of each flavour in the current."""
+    is_local_vector: bool
+
+
+@dataclass(frozen=True)
 class Series:
     label: str
     x: Array
@@ -117,6 +128,8 @@ class Finding:
     notes: dict[str, list[str]] = field(default_factory=dict)
     """Each statement, with the channels that it holds for."""
     exceptional: list[str] = field(default_factory=list)
+    steering: Steering = UNSTEERED
+    charges: list[Charge] = field(default_factory=list)
     lists: dict[str, list[Quantity]] = field(default_factory=dict)
     """As `headline`, for what depends on a label."""
     answers: list[Quantity] = field(default_factory=list)

@@ -13,7 +13,7 @@ from core_architecture.analysis.currents import Channel
 from core_architecture.analysis.findings import Band, Finding, Plot, Quantity, Series, Unsupported
 from core_architecture.analysis.fitting import Points, require_samples
 from core_architecture.analysis.improvement import at, axial_pair, with_error_of
-from core_architecture.analysis.spectrum import signal_of, windows
+from core_architecture.analysis.spectrum import to_fit, windows
 from core_architecture.plan.ensemble import Ensemble
 
 
@@ -24,7 +24,7 @@ def find_pcac_mass(
     pair = axial_pair(axial, others, chain, ensemble)
     require_samples(chain)
     c_p = pair.density
-    t = c_p.t[signal_of(Series.of("", c_p.t, c_p.samples, chain))]
+    t = to_fit(c_p, Series.of("", c_p.t, c_p.samples, chain), finding.steering).t
     t = t[pair.neighbours(t)]
     if len(t) < 3:
         raise Unsupported("A plateau needs three time slices with both neighbours.")
@@ -32,8 +32,9 @@ def find_pcac_mass(
     curvature = (at(c_p, t + 1) + at(c_p, t - 1)) / (2 * at(c_p, t)) - 1
     ratio = slope + c_a * curvature
 
-    data = Points(t, ratio, chain)
-    fits = [data.fit_linear("plateau", points, np.ones((len(points), 1))) for points in windows(len(t), data.most)]
+    data = Points(t, ratio, chain, steering=finding.steering)
+    tried = windows(len(t), data.most)[: 1 if finding.steering.window else None]
+    fits = [data.fit_linear("plateau", points, np.ones((len(points), 1))) for points in tried]
     estimate, quality = data.average(fits, "There is no plateau: a constant describes no window of the ratio.")
     sign = np.sign(estimate.value)
     if sign < 0:

@@ -18,6 +18,7 @@ from core_architecture import __version__
 from core_architecture.analysis.agreement import compare_streams, describe_names
 from core_architecture.analysis.all_modes import describe_correction
 from core_architecture.analysis.boundary import BOUNDARIES
+from core_architecture.analysis.charges import divide_by_vector_charges
 from core_architecture.analysis.data import TIME_AXES, Data, chain_of, for_analysis, with_factors
 from core_architecture.analysis.findings import Analysis, Finding, Quantity
 from core_architecture.analysis.gathered import Gathered
@@ -26,15 +27,19 @@ from core_architecture.analysis.joined import Joined
 from core_architecture.analysis.kinds import analysis_of, means
 from core_architecture.analysis.output import write_files
 from core_architecture.analysis.outside import Layout, read_factors, read_outside
+from core_architecture.analysis.outside_three_point import analyze_three_points, three_point_groups
 from core_architecture.analysis.parts import NO_SUM, Share, name_share, shares_of
 from core_architecture.analysis.quantities import find_quantities
-from core_architecture.analysis.results import Results
+from core_architecture.analysis.results import Progress, Results
 from core_architecture.analysis.reweighting import effective_size
+from core_architecture.analysis.selection import require_known, say_left_out, without
 from core_architecture.analysis.statistics import Estimate, exceptional
 from core_architecture.analysis.study import Study
 from core_architecture.analysis.two_point import analyze_outside
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import read_text, suggest
+from core_architecture.plan.request.steering import read_steering
+from core_architecture.plan.steering import Steering
 from core_architecture.store import RunFolder
 from core_architecture.text import counted, listing
 
@@ -64,8 +69,14 @@ def analyze(
     *,
     layout: Layout | None = None,
     weights: Path | None = None,
+    fit: str = "",
+    progress: Progress = lambda text, done: None,
 ) -> Analysis:
-    """Writes its files to `out`: by default RUN/analysis, joined_analysis for several runs, or NAME_analysis."""
+    """Writes its files to `out`: by default RUN/analysis, joined_analysis for several runs, or NAME_analysis.
+
+    `fit` holds clauses that steer every measurement's fits, and rule over those of the plan.
+    """
+    steering = read_steering(fit)
     given = [Path(one) for one in ([path] if isinstance(path, str | Path) else path)]
     paths, boundary = list({one.resolve(): one for one in given}.values()), boundary.lower()
     if boundary not in (choices := ["auto", *BOUNDARIES]):
@@ -78,14 +89,17 @@ def analyze(
         _refuse_for_runs(boundary, layout)
     with np.errstate(all="ignore"):  # a noisy slice has no logarithm, and stays NaN
         if files:
-            analysis = _of_file(paths[0], boundary, layout or Layout(), weights)
+            analysis = _of_file(paths[0], boundary, layout or Layout(), weights, steering, progress)
         else:
-            analysis = _of_runs([RunFolder(one) for one in paths], weights)
+            analysis = _of_runs([RunFolder(one) for one in paths], weights, steering, progress)
         analysis.folder = Path(out or analysis.folder)
         analysis.provenance |= {
             "analysed with": f"lqcd_master {__version__}, pyerrors {version('pyerrors')}",
             "analysed at": f"{datetime.now(timezone.utc):%Y-%m-%d %H:%M} UTC",
         }
+        if fit.strip():
+            analysis.provenance["--fit"] = fit
+        progress("the report", None)
         write_files(analysis)
     return analysis
 
@@ -102,18 +116,31 @@ def _with_weights(measured: dict[str, Data], file: str | Path | None) -> dict[st
     return {name: with_factors(data, factors) for name, data in measured.items()}
 
 
-def _of_file(path: Path, boundary: str, layout: Layout, weights: Path | None) -> Analysis:
+def _of_file(
+    path: Path, boundary: str, layout: Layout, weights: Path | None, steering: Steering, progress: Progress
+) -> Analysis:
     correlators, notes = read_outside(path, layout)
-    findings = []
-    for name, stored in _with_weights(correlators, weights).items():
-        finding = _begin(name, "flow" if "flow_time" in stored.axes else "two_point", stored)
-        data = for_analysis(stored)
-        if "flow_time" in stored.axes:
+    require_known(steering, list(correlators.values()))
+    groups = three_point_groups(correlators)
+    kinds = {name: "three_point" for group in groups for name in group.values()}
+    found: dict[str, Finding] = {}
+    measured, two_points = {}, []
+    for name, whole in _with_weights(correlators, weights).items():
+        progress(f"{name}, {len(found) + 1} of {len(correlators)}", None)
+        kind = "flow" if "flow_time" in whole.axes else kinds.get(name, "two_point")
+        finding = found[name] = _begin(name, kind, without(whole, steering), steering)
+        say_left_out(finding, whole)
+        data = measured[name] = for_analysis(without(whole, steering))
+        if "flow_time" in data.axes:
             analyze_flow(finding, data, (cast(int, layout.extent),) * 4)
-        else:
-            analyze_outside(finding, data, boundary)
-        compare_streams(finding, data.values)
-        findings.append(finding)
+        elif name not in kinds:
+            two_points.append((finding, analyze_outside(finding, data, boundary)))
+    for group in groups:
+        progress(listing(list(group.values()), 3), None)
+        analyze_three_points({t_seq: found[name] for t_seq, name in group.items()}, measured, two_points)
+    findings = list(found.values())
+    for finding in findings:
+        compare_streams(finding, measured[finding.name].values)
     notes += _reweighting(findings, weights or path)
     provenance = {"file": str(path.resolve()), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
     title = f"{path.name}: {counted(max(finding.chain.size for finding in findings), 'sample')}"
@@ -121,26 +148,36 @@ def _of_file(path: Path, boundary: str, layout: Layout, weights: Path | None) ->
     return Analysis(title, folder, findings, _differences(findings), notes, provenance, ensemble=data._ensemble)
 
 
-def _of_runs(runs: list[RunFolder], weights: Path | None) -> Analysis:
-    results = Joined(runs) if len(runs) > 1 else Results(runs[0], averaged=True)
-    ensemble, findings = results.ensemble.with_quarks(results.plan.quarks), []
+def _of_runs(runs: list[RunFolder], weights: Path | None, asked_for: Steering, progress: Progress) -> Analysis:
+    results = Joined(runs) if len(runs) > 1 else Results(runs[0], averaged=True, progress=progress)
+    ensemble, findings = results.ensemble.with_quarks(results.plan.quarks), list[Finding]()
     factor_file = weights or ensemble.reweighting
     stored = {name: _trusted(data, results.gathered[name]) for name, data in results.data().items()}
     stored = _with_weights(stored, factor_file)
-    trusted = {name: for_analysis(data) for name, data in stored.items()}
-    measured = [(results.gathered[name].measurement, data) for name, data in trusted.items()]
-    study = Study(ensemble, measured, {name: one.vacuum for name, one in results.gathered.items()})
+    require_known(asked_for, list(stored.values()))
+    vacuum = {name: one.vacuum for name, one in results.gathered.items()}
+    studies: dict[str, Study] = {}
     asked = []
-    for name, connected in stored.items():
-        gathered, shares = results.gathered[name], shares_of(name, connected, results)
-        m = gathered.measurement
+    for count, (name, whole) in enumerate(stored.items(), 1):
+        progress(f"{name}, {count} of {len(stored)}", None)
+        gathered = results.gathered[name]
+        m, steering = gathered.measurement, gathered.measurement.steering.under(asked_for)
+        # A line leaves its configurations out of the correlators that it is divided by, too.
+        if (key := str(steering.without)) not in studies:
+            kept = {other: for_analysis(without(data, steering)) for other, data in stored.items()}
+            measured = [(results.gathered[other].measurement, data) for other, data in kept.items()]
+            studies[key] = Study(ensemble, measured, vacuum)
+        connected = without(whole, steering)
+        shares = shares_of(name, connected, results)
         for title, share, data in shares:
-            findings.append(_of_measurement(title, share, data, gathered, study))
+            findings.append(_of_measurement(title, share, data, gathered, studies[key], steering))
+            say_left_out(findings[-1], whole)
             asked += [] if m.auxiliary else findings[-1:]
             if data is connected and getattr(m, "sloppy", None) and len(runs) == 1 and data.values.any():
                 describe_correction(findings[-1], data, results.correction(m, data))
         if getattr(m, "disconnected", None) and len(shares) == 1:
             findings[-1].say(NO_SUM)
+    divide_by_vector_charges(findings)
     return Analysis(
         title=f"{ensemble.name}: {counted(len(results.attrs), 'configuration')}",
         folder=runs[0].analysis if len(runs) == 1 else Path("joined_analysis"),
@@ -171,9 +208,11 @@ def _reweighting(findings: list[Finding], origin: str | Path | None) -> list[str
     return [f"Reweighted with the factors in {origin}: {len(weights):,} configurations count as {size:.0f}."]
 
 
-def _of_measurement(title: str, share: Share, stored: Data, gathered: Gathered, study: Study) -> Finding:
+def _of_measurement(
+    title: str, share: Share, stored: Data, gathered: Gathered, study: Study, steering: Steering
+) -> Finding:
     m, data = gathered.measurement, for_analysis(stored)
-    finding = _begin(title, m.kind, stored)
+    finding = _begin(title, m.kind, stored, steering)
     finding.formula = m.formula
     if gathered.untrusted:
         slices = listing(list(map(str, sorted(gathered.untrusted))), 12)
@@ -201,9 +240,9 @@ def _trusted(data: Data, gathered: Gathered) -> Data:
     return replace(data, values=data.values[..., keep], axes=data.axes | {axis: [data.axes[axis][n] for n in keep]})
 
 
-def _begin(name: str, kind: str, data: Data) -> Finding:
+def _begin(name: str, kind: str, data: Data, steering: Steering) -> Finding:
     chain = chain_of(data)
-    finding = Finding(name, kind, chain)
+    finding = Finding(name, kind, chain, steering=steering)
     if not getattr(analysis_of(kind), "CLUSTERED", False):
         finding.exceptional = [chain.configs[row] for row in exceptional(data.values.reshape(chain.size, -1))]
     describe_names(finding)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -36,13 +37,15 @@ from core_architecture.store.extension import Extension
 from core_architecture.store.verdicts import verdicts_of
 from core_architecture.text import listing
 
+Progress = Callable[[str, int | None], None]
+"""Told what is under way."""
 _RESUME = "Resume the run to mend it."
 
 
 class Results:
     """With `averaged`, each configuration holds the mean over its sources and hits, also where the plan sums them."""
 
-    def __init__(self, run: RunFolder, averaged: bool) -> None:
+    def __init__(self, run: RunFolder, averaged: bool, progress: Progress = lambda text, done: None) -> None:
         self.ensemble, self.plan, self.averaged = run.ensemble(), run.plan(), averaged
         ensemble = self.ensemble.with_quarks(self.plan.quarks)
         self.asked, self.verdicts = Extension(run, self.plan, ensemble), verdicts_of(run)
@@ -58,7 +61,8 @@ class Results:
         files = run.result_files(ensemble.name)
         self._files = files
         self.now = standing(run, sorted(files, key=_natural), thorough=True) if files else Standing([])
-        for config in self.now.configs:
+        for count, config in enumerate(self.now.configs, 1):
+            progress(f"reading {count:,} of {len(files):,} files", None)
             path = files[config]
             if config not in self.now.damaged:
                 self._read(path, config)

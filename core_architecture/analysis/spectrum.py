@@ -1,20 +1,29 @@
-"""The lowest energy in one correlator, from one- and two-state fits."""
+"""The lowest energy in one correlator, or in several that share their states."""
 
 from __future__ import annotations
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from core_architecture.analysis.decay import Decay
 from core_architecture.analysis.findings import Band, Finding, Plot, Quality, Quantity, Series, Unsupported
-from core_architecture.analysis.fitting import MIN_P_VALUE, Fit, Model, Points, aic, require_samples
+from core_architecture.analysis.fitting import Fit, Points, first_good, require_samples, say_if_poor, thinned
+from core_architecture.analysis.posterior import fit_with_prior
 from core_architecture.analysis.statistics import SIGNIFICANT, Array, Chain, Estimate
+from core_architecture.analysis.tower import Tower
+from core_architecture.plan.steering import UNSTEERED, Steering
 
 EFFECTIVE_MASS = "effective mass"
+STATES = 4
 MAX_STARTS = 24
-FEW_CONFIGS, FEW_SLICES = 30, 12
+MAX_SHARED, CONFIGS_EACH = 6, 15
+"""Of the correlators in one fit."""
 PLATEAU_SHARE = 0.4
-_FEW = "So few slices or configurations can hide excited states, which raise an energy by an error or two."
-_NO_PLATEAU = "There is no plateau: one or two states describe no long stretch of the data, so no energy is given."
+"""Any smooth curve is a sum of exponentials on a few slices. So a fit must span this much of the signal."""
+MAX_EXCESS = 0.1
+"""Of the energy: how far the excited states may raise the effective mass at the end of the signal."""
+NO_PLATEAU = "There is no plateau: the ground state dominates no stretch of the data, so no energy is given."
 
 
 def find_energy(
@@ -30,23 +39,65 @@ def find_energy(
         if objection:
             raise Unsupported(objection)
         require_samples(chain)
-        signal = decay.where(signal_of(raw))
-        estimate, quality = fit_energy(signal, chain)
+        estimate, quality = fit_energy(to_fit(decay, raw, finding.steering), chain, finding.steering)
     except Unsupported as reason:
         finding.say(reason, channel)
         return None
-    if chain.size < FEW_CONFIGS or len(signal.t) < FEW_SLICES:
-        finding.say(_FEW, channel)
+    say_if_poor(finding, quality, channel)
     correlator.drawn = False
-    masses.band = Band(np.array(quality.window), np.full(2, estimate.value), np.full(2, estimate.error))
+    masses.band = _band(estimate, quality)
     finding.quantities.append(Quantity(name, channel, estimate, "energy", quality))
     return finding.quantities[-1]
 
 
-def signal_of(raw: Series) -> Array:
+def find_shared_energy(finding: Finding, fitted: list[tuple[Decay, Quantity]]) -> Quantity | None:
+    """One fit to correlators that each gave an energy: to those that agree with the first, the best of them first."""
+    chain, lead = finding.chain, fitted[0][1].estimate
+    agreeing = [
+        (decay, energy)
+        for decay, energy in fitted
+        if abs(energy.estimate.value - lead.value) < SIGNIFICANT * np.hypot(energy.estimate.error, lead.error)
+    ]
+    chosen = sorted(agreeing, key=lambda pair: pair[1].estimate.error)[: min(MAX_SHARED, chain.size // CONFIGS_EACH)]
+    try:
+        if len(chosen) < 2:
+            raise Unsupported("The channels differ in energy." if len(agreeing) < 2 else "Configurations are too few.")
+        decays = [to_fit(d, Series.of("", d.t, d.samples, chain), finding.steering) for d, _ in chosen]
+        estimate, quality = fit_shared_energy(decays, chain, finding.steering)
+    except Unsupported as reason:
+        finding.say(f"No joint fit, so the energy is the first channel's. {reason}")
+        return None
+    for _, energy in chosen:
+        finding.say("The energy is that of one fit to these channels, which share their states.", energy.channel)
+    say_if_poor(finding, quality, "joint fit")
+    masses = [Series.of(energy.channel, *decay.effective_mass(), chain) for decay, energy in chosen]
+    finding.plots.append(Plot("joint fit", "t", EFFECTIVE_MASS, masses, _band(estimate, quality)))
+    finding.quantities.insert(0, Quantity("energy", "joint fit", estimate, "energy", quality))
+    return finding.quantities[0]
+
+
+def _band(estimate: Estimate, quality: Quality) -> Band:
+    return Band(np.array(quality.window), np.full(2, estimate.value), np.full(2, estimate.error))
+
+
+def to_fit(decay: Decay, raw: Series, steering: Steering) -> Decay:
+    """The slices that were asked for, or else those with a signal."""
+    signal = signal_of(raw, decay.oscillating)
+    if not steering.window:
+        return decay.where(signal)
+    first, last = steering.window
+    inside = (decay.t >= first) & (decay.t <= last)
+    if inside.sum() < 2:
+        raise Unsupported(f"No fit at t = {first}..{last}: the slices to fit are {decay.t[0]}..{decay.t[-1]}.")
+    return decay.where(inside)
+
+
+def signal_of(raw: Series, oscillating: bool = False) -> Array:
     """The longest run of slices, after the source's own, that stand two errors from zero with one sign."""
     pulls = np.nan_to_num(raw.y / raw.error) * (raw.x > 0)
     signs, clear = np.sign(pulls) * (np.abs(pulls) > 2), np.abs(pulls) > SIGNIFICANT
+    if oscillating:  # the two towers may cancel on every other slice
+        signs = (raw.x > 0) * np.maximum(np.abs(signs), np.append(np.abs(signs[1:]), 0))
     runs = np.split(np.arange(len(signs)), np.flatnonzero(np.diff(signs)) + 1)
     longest = max(runs, key=lambda run: clear[run].sum())
     if (raw.x > 0).sum() < 3:
@@ -58,48 +109,63 @@ def signal_of(raw: Series) -> Array:
     return longest
 
 
-def fit_energy(decay: Decay, chain: Chain) -> tuple[Estimate, Quality]:
-    data, fits = _fits(decay, chain)
-    if not any(fit and _shows_plateau(fit, decay) for fit in fits):
-        raise Unsupported(_NO_PLATEAU)
-    return data.average(fits, _NO_PLATEAU)
+def fit_energy(decay: Decay, chain: Chain, steering: Steering = UNSTEERED) -> tuple[Estimate, Quality]:
+    return fit_shared_energy([decay], chain, steering)
 
 
-def evidence(decay: Decay, chain: Chain) -> tuple[float, Estimate]:
-    """For comparing forms on the same slices: the least AIC, and the energy, also where there is no plateau."""
-    data, fits = _fits(decay, chain)
-    estimate, best = data.average(fits, _NO_PLATEAU)
-    return aic(best.dof, best.p_value), estimate
+def fit_shared_energy(decays: list[Decay], chain: Chain, steering: Steering = UNSTEERED) -> tuple[Estimate, Quality]:
+    """Of correlators that are cut to the slices to fit. The first guides the search."""
+    samples = np.concatenate([decay.samples for decay in decays], axis=1)
+    data = Points(np.concatenate([decay.t for decay in decays]), samples, chain, steering=steering)
+    if data.most < 3 * len(decays):
+        raise Unsupported(f"The configurations are too few for the covariance of {len(decays)} correlators.")
+    if steering.window:
+        return data.asked_for(_fit(data, decays, 0, steering)[1])
+    require_fall(decays[0], chain)
+    fits = _with_plateau(data, decays, steering)
+    # Few states need a late window, whose choice is part of the error. A whole tower takes the longest that it can.
+    return data.average(list(fits) if steering.states else [first_good(fits)], NO_PLATEAU)
 
 
-def _fits(decay: Decay, chain: Chain) -> tuple[Points, list[Fit | None]]:
-    data = Points(decay.t, decay.samples * np.sign(decay.samples[0, 0]), chain)
-    if not data.y[0] - data.y[-1] > SIGNIFICANT * chain.error(data.shifts[:, 0] - data.shifts[:, -1]):
+def _with_plateau(data: Points, decays: list[Decay], steering: Steering) -> Iterator[Fit]:
+    t = decays[0].t
+    latest = len(t) - max(3, 0 if steering.states else int(np.ceil(PLATEAU_SHARE * len(t))))
+    for start in np.unique(np.geomspace(1, latest + 1, MAX_STARTS if steering.states else 8).round().astype(int)) - 1:
+        tower, fit = _fit(data, decays, t[start], steering)
+        clear = fit and fit.parameters[0] > SIGNIFICANT * fit.errors[0]
+        if fit and clear and tower.excess(fit.parameters) < MAX_EXCESS * fit.parameters[0]:
+            yield fit
+
+
+def _fit(data: Points, decays: list[Decay], first: int, steering: Steering) -> tuple[Tower, Fit | None]:
+    cut, points, offset = [], [], 0
+    for decay in decays:
+        kept = thinned(np.flatnonzero(decay.t >= min(first, decay.t[-2])), data.most // len(decays))
+        cut.append(decay.where(kept))
+        points.append(offset + kept)
+        offset += len(decay.t)
+    tower = Tower(cut, steering.states or STATES, any(decay.oscillating for decay in decays))
+    one_sign = all((decay.samples[0] * decay.samples[0, 0] > 0).all() for decay in cut)
+    prior = tower.prior(late_energy(cut[0]), logarithms=one_sign and not steering.window)
+    return tower, fit_with_prior(data, tower.name, np.concatenate(points), tower, prior)
+
+
+def require_fall(decay: Decay, chain: Chain) -> None:
+    size = decay.samples * np.sign(decay.samples[0])
+    fall = size[:, size[0, : 1 + decay.oscillating].argmax()] - size[:, -1]
+    if not fall[0] > SIGNIFICANT * chain.error(fall):
         raise Unsupported("There is no plateau: the correlator does not fall with time.")
-    fits: list[Fit | None] = []
-    for points in windows(len(decay.t), data.most):
-        t, y = decay.t[points], data.y[points]
-        middle = (len(t) - 1) // 2
-        energy = max(np.log(y[middle] / y[-1]) / (t[-1] - t[middle]), 0.01)
-        guesses = {"one state": np.array([energy, 1.0])}
-        if len(points) >= 5:
-            guesses["two states"] = _two_state_guess(decay, t, y, energy)
-        states = _states(decay, t, y[0])
-        for scale, model in (("", states), (" (log)", _logarithmic(states, y))):
-            fits += [data.fit(name + scale, points, model, guess) for name, guess in guesses.items()]
-    return data, [fit for fit in fits if fit and _resolved(fit)]
 
 
-def _shows_plateau(fit: Fit, decay: Decay) -> bool:
-    """Any smooth curve is an exponential on a few slices, or two on some more. So a good fit must span much of the
-    signal, and at its end the excited state must hardly raise the effective mass."""
-    first, last = fit.window
-    if fit.p_value < MIN_P_VALUE or (last - first) / decay.step + 1 < PLATEAU_SHARE * len(decay.t):
-        return False
-    if len(fit.parameters) == 2:
-        return True
-    energy, a, gap, b = fit.parameters
-    return bool(abs(b / a) * gap * np.exp(-gap * (last - first)) < max(0.03 * energy, fit.errors[0]))
+def late_energy(decay: Decay) -> float:
+    """A first guess: that of one state through the middle slice and the last."""
+    middle = (len(decay.t) - 1) // 2
+    middle -= int(decay.oscillating and middle > 0 and (decay.t[-1] - decay.t[middle]) % 2)
+    early, late = decay.t[[middle, -1]]
+    slope = np.log(np.abs(decay.samples[0, middle] / decay.samples[0, -1]))
+    trials = max(slope / (late - early), 0.01) * np.geomspace(0.25, 4, 201)
+    ratios = decay.state(trials, early)[0] / decay.state(trials, late)[0]
+    return float(trials[np.nan_to_num(np.abs(np.log(ratios) - slope), nan=np.inf).argmin()])
 
 
 def windows(count: int, most: int) -> list[Array]:
@@ -107,50 +173,4 @@ def windows(count: int, most: int) -> list[Array]:
     starts = np.unique(np.geomspace(1, count - 2, MAX_STARTS).round().astype(int)) - 1
     if count - 2 <= MAX_STARTS:
         starts = np.arange(count - 2)
-    return [np.unique(np.linspace(start, count - 1, min(most, count - start)).round().astype(int)) for start in starts]
-
-
-def _states(decay: Decay, t: Array, size: float) -> Model:
-    """The parameters are E, A and perhaps E' - E, A'. The amplitudes are shares of `size` on the first slice."""
-    shifted = Decay(t, decay.samples, decay.period - 2 * int(t[0]), decay.sign)
-    since = t - t[0]
-
-    def model(parameters: Array) -> tuple[Array, Array]:
-        energy, a, *excited = parameters
-        ground, slope = shifted.state(energy, since)
-        total, derivatives = a * ground, [a * slope, ground]
-        if excited:
-            gap, b = excited
-            upper, steep = shifted.state(energy + gap, since)
-            total, derivatives = total + b * upper, [a * slope + b * steep, ground, b * steep, upper]
-        return size * total, size * np.array(derivatives).T
-
-    return model
-
-
-def _logarithmic(states: Model, y: Array) -> Model:
-    """Makes it a fit to log C. A fit to C is unbiased for Gaussian noise; but where a few configurations are far larger
-    than the rest, it sinks below every point (Peelle's puzzle), and this one does not. Both enter the average."""
-
-    def model(parameters: Array) -> tuple[Array, Array]:
-        total, derivatives = states(parameters)
-        return y * (1 + np.log(total / y)), derivatives * (y / total)[:, None]
-
-    return model
-
-
-def _two_state_guess(decay: Decay, t: Array, y: Array, energy: float) -> Array:
-    if decay.sign:  # the plain slope is too low for a cosh, and too high for a sinh
-        late = len(t) // 2
-        slope = np.log(y[late] / y[-1])
-        trials = energy * np.geomspace(0.25, 4, 200)
-        ratios = decay.state(trials, t[late])[0] / decay.state(trials, t[-1])[0]
-        energy = trials[np.nan_to_num(np.abs(np.log(ratios) - slope), nan=np.inf).argmin()]
-    share = np.nan_to_num(y[-1] / y[0] * decay.state(energy, t[0])[0] / decay.state(energy, t[-1])[0], nan=1.0)
-    return np.array([energy, share, 0.6, 1 - share])
-
-
-def _resolved(fit: Fit) -> bool:
-    """A positive energy and amplitude, and an excited state that lies clearly above. Else the lowest may be a ghost."""
-    needed = np.array([SIGNIFICANT, SIGNIFICANT, 2.0])[: len(fit.parameters)]
-    return bool((fit.parameters[:3] > needed * fit.errors[:3]).all())
+    return [thinned(np.arange(start, count), most) for start in starts]

@@ -1,23 +1,29 @@
-"""Three-point functions: bare matrix elements from plateaus of the ratio R, and from its sum over tau.
+"""Three-point functions: bare matrix elements from plateaus of the ratio R, from its sum over tau, and for a charge
+from one fit to C2 and C3.
 
 Excited states fall as exp(-gap t_seq / 2) in a plateau, and as t_seq exp(-gap t_seq) in the slope of the sum.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from core_architecture.analysis.charges import describe_charge
 from core_architecture.analysis.data import Data, channel_name, channels, members, take
+from core_architecture.analysis.decay import Decay
 from core_architecture.analysis.findings import Band, Finding, Plot, Quantity, Series, Unsupported
-from core_architecture.analysis.fitting import Points, require_samples
+from core_architecture.analysis.fitting import Points, require_samples, say_if_poor, thinned
 from core_architecture.analysis.ratio import Norm, Norms, same_sources
 from core_architecture.analysis.statistics import MIN_FOR_ERRORS, SIGNIFICANT, Array, Estimate, Samples, resample
 from core_architecture.analysis.symmetry import Part, multiple, parts
+from core_architecture.analysis.transition import fit_transition
 from core_architecture.analysis.tree_level import projector_of, tree_level
 from core_architecture.analysis.two_point import VANISHES
+from core_architecture.plan.currents import dressing
 from core_architecture.plan.fields import path_steps
 from core_architecture.plan.gamma import P_MINUS, P_PLUS
 from core_architecture.plan.kinds.three_point import ThreePoint
@@ -70,7 +76,10 @@ class ThreePointAnalysis:
             allowed = ("re",) if charge else _turned(allowed, tree.factor)
         self.finding.say(tree or "The ratio is as measured: no sign, phase or kinematic factor is removed.", channel)
         for part in allowed:
-            yield self._channel(one, part, self._name(one, part, allowed), ends, charge)
+            result = self._channel(one, part, self._name(one, part, allowed), ends, charge)
+            if tree and charge and result:
+                self.finding.charges.append(describe_charge(self.measurement, made_of, tree, result))
+            yield result
 
     def _name(self, one: Data, part: Part, allowed: tuple[Part, ...]) -> str:
         return channel_name(self.data, one, "" if allowed in (("re",), ()) else part)
@@ -114,7 +123,8 @@ class ThreePointAnalysis:
                 ratio = self.norms.ratio(ends, resample(three[:, inside]), tau[inside], t_seq)
                 known = np.isfinite(ratio).all(axis=0)
                 ratios[t_seq] = tau[inside][known], ratio[:, known]
-            result = self._fit(channel, "bare charge" if charge else "bare matrix element", ratios)
+            joint = partial(self._joint, channel, ends[0], tau, values, ratios) if charge else None
+            result = self._fit(channel, "bare charge" if charge else "bare matrix element", ratios, joint)
         except Unsupported as reason:
             self.finding.say(reason, channel)
             return None
@@ -149,7 +159,7 @@ class ThreePointAnalysis:
         alike = same_sources(norm.measurement, m) and members(norm.data)["p"] == made_of["p"]
         return alike and (unpolarised or not m.fermionic)
 
-    def _fit(self, channel: str, name: str, ratios: Ratios) -> Quantity | None:
+    def _fit(self, channel: str, name: str, ratios: Ratios, joint: Callable[[], Quantity] | None) -> Quantity | None:
         series = [Series.of(f"t_seq = {ts}", tau - ts / 2, ratio, self.chain) for ts, (tau, ratio) in ratios.items()]
         plot = Plot(channel, "tau - t_seq / 2", "ratio", series)
         self.finding.plots.append(plot)
@@ -169,6 +179,10 @@ class ThreePointAnalysis:
             results.append(self._summation(channel, name, ratios))
         except Unsupported as reason:
             self.finding.say(f"No summation fit. {reason}", channel)
+        try:
+            results += [joint()] if joint else []
+        except Unsupported as reason:
+            self.finding.say(f"No joint fit. {reason}", channel)
         if not results:
             return None
         self.finding.quantities += results
@@ -176,12 +190,36 @@ class ThreePointAnalysis:
         plot.band = Band(np.array([-half, half]), np.full(2, best.value), np.full(2, best.error))
         return results[-1]
 
+    def _joint(self, channel: str, norm: Norm, tau: Array, values: dict[int, Array], ratios: Ratios) -> Quantity:
+        threes = {
+            t_seq: (known, resample(values[t_seq][:, np.isin(tau, known)]))
+            for t_seq, (known, _) in ratios.items()
+            if len(known)
+        }
+        if len(threes) < 2:
+            raise Unsupported("It needs two values of t_seq.")
+        two = self.norms.forward(norm)
+        t = np.flatnonzero(np.isfinite(two[:, : self.norms.ensemble.dims[3] // 2 + 1]).all(axis=0))
+        if two[0, t[len(t) // 4]] < 0:  # as for the backward parity
+            two, threes = -two, {t_seq: (known, -three) for t_seq, (known, three) in threes.items()}
+        symmetric = dressing(self.measurement.source) == dressing(self.measurement.sink)
+        estimate, quality = fit_transition([Decay(t, two[:, t])], threes, self.chain, symmetric, self.finding.steering)
+        say_if_poor(self.finding, quality, channel)
+        return Quantity("bare charge", ", ".join(filter(None, [channel, "joint fit"])), estimate, quality=quality)
+
     def _plateau(self, channel: str, name: str, t_seq: int, tau: Array, ratio: Samples) -> Quantity:
         if not len(tau):
             raise Unsupported(_NO_NORM)
         if len(tau) < 3:
             raise Unsupported("There is no plateau: it needs three slices between the ends.")
-        data = Points(tau, ratio, self.chain)
+        data = Points(tau, ratio, self.chain, steering=self.finding.steering)
+        if window := self.finding.steering.window:
+            points = thinned(np.flatnonzero((tau >= window[0]) & (tau <= window[1])), data.most)
+            if len(points) < 2:
+                raise Unsupported("The window that was asked for holds fewer than two slices between the ends.")
+            estimate, quality = data.asked_for(data.fit_linear("plateau", points, np.ones((len(points), 1))))
+            say_if_poor(self.finding, quality, channel)
+            return Quantity(name, channel, estimate, quality=quality)
         windows = [np.flatnonzero((tau >= cut) & (tau <= t_seq - cut)) for cut in range(1, t_seq // 2 + 1)]
         fits = [data.fit_linear("plateau", w, np.ones((len(w), 1))) for w in windows if 3 <= len(w) <= data.most]
         estimate, quality = data.average(fits, "There is no plateau: a constant describes no window of the ratio.")
@@ -194,7 +232,7 @@ class ThreePointAnalysis:
         x, sums = np.array(list(whole)), np.stack(list(whole.values()), axis=1)
         plot = Plot(channel, "t_seq", "sum of the ratio", [Series.of("", x, sums, self.chain)])
         self.finding.plots.append(plot)
-        data = Points(x, sums, self.chain)
+        data = Points(x, sums, self.chain, steering=self.finding.steering)
         windows = [np.arange(start, len(x))[: data.most] for start in range(len(x) - 2)]
         fits = [data.fit_linear("summation", w, np.vander(x[w], 2).astype(float)) for w in windows]
         estimate, quality = data.average(fits, "The sum of the ratio is not linear in t_seq.")

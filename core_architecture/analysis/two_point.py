@@ -8,15 +8,15 @@ from functools import reduce
 
 import numpy as np
 
-from core_architecture.analysis.boundary import BOUNDARIES, detect_boundary, with_boundary
+from core_architecture.analysis.boundary import BOUNDARIES, detect_boundary, with_boundary, with_oscillation
 from core_architecture.analysis.data import Data, channel_name, channels, chosen, members, take
 from core_architecture.analysis.decay import Decay, folded, forward_slices
 from core_architecture.analysis.dispersion import find_dispersion
 from core_architecture.analysis.findings import Finding, Quantity, Unsupported
 from core_architecture.analysis.gevp import principal_correlators
-from core_architecture.analysis.spectrum import find_energy
+from core_architecture.analysis.spectrum import find_energy, find_shared_energy
 from core_architecture.analysis.statistics import Array, resample
-from core_architecture.analysis.symmetry import Part, is_odd_baryon, mirror_image, parts
+from core_architecture.analysis.symmetry import Members, Part, is_odd_baryon, mirror_image, parts
 from core_architecture.analysis.valence import STATIC, slices_to_the_boundary, twist_momentum
 from core_architecture.plan.currents import dressing
 from core_architecture.plan.ensemble import Ensemble
@@ -27,14 +27,17 @@ VANISHES = "Its mean is zero by symmetry, so nothing is fitted."
 _ENDS = ("sink_operator", "source_operator")
 
 
-def analyze_outside(finding: Finding, data: Data, boundary: str) -> None:
-    t, values = np.array(data.axes["t"]), data.values
-    if np.iscomplexobj(values):
-        mean = values.mean(axis=0)
-        imaginary = np.abs(mean.imag).sum() > np.abs(mean.real).sum()
-        finding.say(f"The {'imaginary' if imaginary else 'real'} part is the larger, and is fitted.")
-        values = values.imag if imaginary else values.real
-    samples, objection = resample(values), ""
+def larger_part(finding: Finding, values: Array) -> Array:
+    if not np.iscomplexobj(values):
+        return values
+    mean = values.mean(axis=0)
+    imaginary = np.abs(mean.imag).sum() > np.abs(mean.real).sum()
+    finding.say(f"The {'imaginary' if imaginary else 'real'} part is the larger, and is fitted.")
+    return values.imag if imaginary else values.real
+
+
+def analyze_outside(finding: Finding, data: Data, boundary: str) -> Decay:
+    t, samples, objection = np.array(data.axes["t"]), resample(larger_part(finding, data.values)), ""
     if boundary == "auto":
         try:
             boundary, said = detect_boundary(t, samples, finding.chain)
@@ -43,14 +46,20 @@ def analyze_outside(finding: Finding, data: Data, boundary: str) -> None:
             boundary, objection = "open", str(reason)
     else:
         finding.say(f"As asked, the data are taken as {BOUNDARIES[boundary]}.")
-    if energy := find_energy(finding, "", with_boundary(boundary, t, samples, finding.chain), objection=objection):
+    decay = with_oscillation(with_boundary(boundary, t, samples, finding.chain), finding.chain)
+    if decay.oscillating:
+        finding.say("Some states oscillate as (-1)^t. They are fitted too, and the energy is the lowest of the others.")
+    if energy := find_energy(finding, "", decay, objection=objection):
         finding.headline["energy"] = energy
+    return decay
 
 
 class TwoPointAnalysis:
     def __init__(self, finding: Finding, data: Data, measurement: TwoPoint, ensemble: Ensemble) -> None:
         self.finding, self.measurement, self.ensemble = finding, measurement, ensemble
         self.data, self.period = data, ensemble.dims[3]
+        self.fitted: list[tuple[Members, Decay, Quantity]] = []
+        """The channels that gave an energy, if the line asks for a mass."""
 
     def run(self) -> None:
         m, energies = self.measurement, []
@@ -64,8 +73,36 @@ class TwoPointAnalysis:
         for group in self.finding.within_limit(channels(self.data, "p", "t")):
             energies += self._along_momenta(group, matrix=False)
         # The measurement's own energy is never borrowed from a later channel, which may be another state.
-        if energies[0]:
-            self.finding.headline["energy"] = energies[0]
+        if energy := self._joint() or energies[0]:
+            self.finding.headline["energy"] = energy
+
+    def _joint(self) -> Quantity | None:
+        """From the channels that hold the hadron of the first."""
+        first = members(next(channels(self.data, "t")))
+        alike, pairs = [], set()
+        for made_of, decay, energy in self.fitted:
+            pair = frozenset(made_of["sink_operator"] + made_of["source_operator"])  # a transpose says nothing new
+            if pair not in pairs and self._same_hadron(first, made_of):
+                alike.append((decay, energy))
+                pairs.add(pair)
+        return find_shared_energy(self.finding, alike) if len(alike) > 1 else None
+
+    def _same_hadron(self, first: Members, other: Members) -> bool:
+        if any(first[axis] != other[axis] for axis in first if axis not in _ENDS):
+            return False
+        usual = parse_operator(first["source_operator"][0])
+        for text in other["source_operator"]:
+            operator = parse_operator(text)
+            if (operator.flavours, operator.terms[0].flavour_numbers) != (
+                usual.flavours,
+                usual.terms[0].flavour_numbers,
+            ):
+                return False
+            if not parts(
+                self.measurement, first | {"sink_operator": [text], "source_operator": first["source_operator"][:1]}
+            ):
+                return False
+        return True
 
     def _along_momenta(self, group: Data, matrix: bool) -> list[Quantity | None]:
         ones = list(channels(group, *_ENDS, "t"))
@@ -86,6 +123,8 @@ class TwoPointAnalysis:
             channel = channel_name(self.data, one, "" if allowed in (("re",), ()) else part)
             decay = self.decay(one, part, channel)
             energies.append(find_energy(self.finding, channel, decay, objection="" if allowed else VANISHES))
+            if energies[-1] and "mass" in (self.measurement.quantities or ()):
+                self.fitted.append((members(one), decay, energies[-1]))
         return next(filter(None, energies), None)
 
     def decay(self, one: Data, part: Part, channel: str) -> Decay:

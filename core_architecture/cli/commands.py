@@ -138,6 +138,7 @@ def analyze(
     boundary: Annotated[
         str, option("--boundary", "How a file's correlators end in time.", "auto|periodic|antiperiodic|folded|open")
     ] = "auto",
+    fit: Annotated[str, option("--fit", 'Clauses that steer the fits: "t = 6..14; 2 states".', "CLAUSES")] = "",
     weights: Annotated[Path | None, option("--weights", "A reweighting factor for each configuration.", "FILE")] = None,
     columns: Annotated[str, option("--columns", "What a file's columns mean, as in cfg,t,re,im.", "WORDS")] = "",
     extent: Annotated[int | None, option("--extent", "The spatial extent, for openQCD's flow files.", "L")] = None,
@@ -146,7 +147,7 @@ def analyze(
     """Fit a run's results, several runs joined, or an outside file, and write a report."""
     from core_architecture.cli import reports
 
-    reports.analyze(paths, out, boundary, weights, columns=columns, extent=extent, margin=margin)
+    reports.analyze(paths, out, boundary, fit, weights, columns=columns, extent=extent, margin=margin)
 
 
 @app.command()

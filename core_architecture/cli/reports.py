@@ -54,12 +54,14 @@ def cancel(run_dir: Path) -> None:
     Terminal().tell(f"Cancelled {', '.join(stopped)}. Finished work is kept." if stopped else "Nothing is under way.")
 
 
-def analyze(paths: list[Path], out: Path | None, boundary: str, weights: Path | None, **layout: Any) -> None:
+def analyze(paths: list[Path], out: Path | None, boundary: str, fit: str, weights: Path | None, **layout: Any) -> None:
     terminal = Terminal()
-    with terminal.working("Analysing"):
+    with terminal.working("Analysing") as update:
         from core_architecture import analysis
 
-        result = analysis.analyze(paths, out, boundary, layout=analysis.Layout(**layout), weights=weights)
+        result = analysis.analyze(
+            paths, out, boundary, layout=analysis.Layout(**layout), weights=weights, fit=fit, progress=update
+        )
     terminal.show_analysis(result)
 
 

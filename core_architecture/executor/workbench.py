@@ -14,7 +14,7 @@ from core_architecture.store.frozen import frozen
 from core_architecture.store.verdicts import void_rehearsal
 
 # What custom.py can't depend on, so that more sources keep its code, and with that the finished work.
-_NOT_IN_CODE = {"notes": True, "auxiliary": True, "reduce": True, "source": {"positions", "shift_seed"}}
+_NOT_IN_CODE = {"notes": True, "auxiliary": True, "fit": True, "reduce": True, "source": {"positions", "shift_seed"}}
 
 
 class Source(NamedTuple):

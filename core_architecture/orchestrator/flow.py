@@ -186,10 +186,10 @@ def _describe(session: Session, run: Run) -> None:
 
 
 def _analyze(session: Session, folder: RunFolder) -> None:
-    with session.stage("analysis", "Analysing"):
+    with session.stage("analysis", "Analysing") as update:
         from core_architecture import analysis
 
-        result = analysis.analyze(folder.path)
+        result = analysis.analyze(folder.path, progress=update)
     session.user.show_analysis(result)
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from core_architecture.plan.correlator import Correlator
     from core_architecture.plan.kinds.three_point import ThreePoint
 
-_NOT_INHERITED = {"name", "kind", "notes", "auxiliary", "quantities", "reduce", "line", "times", "disconnected"}
+_NOT_INHERITED = {"name", "kind", "notes", "auxiliary", "fit", "quantities", "reduce", "line", "times", "disconnected"}
 
 
 def closes(text: str) -> bool:

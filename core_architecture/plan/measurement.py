@@ -15,6 +15,7 @@ from core_architecture.plan.fields import GaugeFixing, Smearing
 from core_architecture.plan.identity import Identity, identity_of
 from core_architecture.plan.quantities.names import QUANTITIES
 from core_architecture.plan.shape import Site
+from core_architecture.plan.steering import UNSTEERED, Steering
 
 MAX_NUMBERS = 200_000_000  # for each measurement and configuration: 3.2 GB, which one rank assembles
 Axes = dict[str, list[Any]]
@@ -50,6 +51,7 @@ class Measurement(Model):
     """Not asked for, but needed to analyse another measurement."""
     quantities: list[str] | None = None
     """What its line asks for, such as `decay_constant`. The analysis ends in these; they change no stored number."""
+    fit: Steering | None = None
     gauge_fixing: GaugeFixing | None = None
     reduce: dict[Axis, Literal["sum", "mean"]] = {}
     """Axes to sum or average over before the result is stored."""
@@ -65,6 +67,10 @@ class Measurement(Model):
                 raise ValueError(f"it can't give the quantity `{name}`, but only: {', '.join(possible) or 'its means'}")
         self.__dict__["quantities"] = [name for name in possible if name in (self.quantities or ())] or None
         return self
+
+    @property
+    def steering(self) -> Steering:
+        return self.fit or UNSTEERED
 
     @property
     def definition(self) -> str:

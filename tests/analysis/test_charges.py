@@ -89,7 +89,9 @@ def test_without_a_tree_level_factor_a_ratio_is_no_charge(operator, current, mor
 def test_an_antiquark_has_the_opposite_vector_charge_and_the_same_scalar_one(tmp_path):
     measurements = [three_point(PION, ["ubar gt u", "dbar gt d", "dbar d"]), two_point("c2")]
     results = free_run(tmp_path, from_walls(*measurements))["c3"]["results"]
-    assert all(agrees(entry, sign * LOCAL, 0.03) for entry, sign in zip(results, [1, -1, 1], strict=True))
+    truths = [LOCAL, -LOCAL, LOCAL, -1]
+    assert all(agrees(entry, truth, 0.03) for entry, truth in zip(results, truths, strict=True))
+    assert results[-1]["name"].endswith("over vector charge")
 
 
 @pytest.mark.parametrize("ends", ["wall source", "wall sink"])

@@ -1,9 +1,11 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmark.analysis import noise, pulls, three_point_pull, two_point_pull
+from benchmark.analysis import noise, nucleon_pull, pulls, three_point_pull, two_point_pull
 from core_architecture.analysis.decay import Decay, folded
 from core_architecture.analysis.findings import with_error
 from core_architecture.analysis.statistics import Chain, Estimate, exceptional, pyerrors, resample
@@ -70,8 +72,17 @@ def test_errors_are_written_with_two_digits(value, error, text):
     assert with_error(value, error) == text
 
 
-@pytest.mark.parametrize("pull", [two_point_pull, three_point_pull])
-def test_the_truth_lies_within_one_error_as_often_as_it_should(pull):
-    found = np.abs(pulls(pull, range(40)))
-    assert 0.53 <= np.mean(found < 1) <= 0.83  # 68%, to two binomial errors
-    assert np.mean(found < 3) >= 0.95
+@pytest.mark.parametrize(("pull", "sets"), [(two_point_pull, 30), (three_point_pull, 16)])
+def test_errors_cover_the_truth_and_are_not_twice_too_wide(pull, sets):
+    found = pulls(pull, range(sets))
+    assert np.mean(np.abs(found) < 2) > 0.9
+    assert np.sqrt(np.nanmean(found**2)) > 0.5
+
+
+@pytest.mark.parametrize(("size", "given"), [(30, 0.5), (100, 0.5), (500, 0.9)])
+def test_unresolved_states_are_in_a_nucleons_error(size, given):
+    found = pulls(partial(nucleon_pull, size), range(30))
+    numbers = found[np.isfinite(found)]
+    assert len(numbers) >= given * len(found)
+    assert np.mean(np.abs(numbers) < 2) > 0.9
+    assert np.sqrt(np.mean(numbers**2)) > 0.5

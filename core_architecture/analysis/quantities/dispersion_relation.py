@@ -29,7 +29,7 @@ def analyze(finding: Finding, data: Data, m: TwoPoint, study: Study) -> None:
     if not np.isfinite(added).all():
         raise Unsupported("The twists give the terms of its operator different momenta.")
     merged = merged_momenta(finding, first, m, ensemble)
-    fits = Finding(finding.name, finding.kind, finding.chain)
+    fits = Finding(finding.name, finding.kind, finding.chain, steering=finding.steering)
     folding, energies = TwoPointAnalysis(fits, data, m, ensemble), []
     for one in channels(merged, "t"):
         p = chosen(one)["p"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from core_architecture.plan.clauses.draft import Draft, Keys
+from core_architecture.plan.clauses.steering import WITHOUT
 from core_architecture.plan.clauses.values import number
 from core_architecture.plan.clauses.wording import Clause, Entry, setting
 from core_architecture.plan.measurement import Measurement
@@ -51,7 +52,7 @@ PURPOSE = Clause(
     lambda m: [f"for the {QUANTITIES[name].words}" for name in m.quantities or ()],
     lambda values: {f"for.{values['quantity']}": True},
 )
-COMMON = [*GAUGE_CLAUSES, AUXILIARY, PURPOSE]
+COMMON = [*GAUGE_CLAUSES, AUXILIARY, PURPOSE, WITHOUT]
 SUMS = Clause(
     f"{SUMMED} axis:({'|'.join(_AXES | _ALSO)})", "averaged over sources | summed over momenta", _write_sums, reduction
 )

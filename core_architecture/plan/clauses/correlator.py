@@ -17,6 +17,7 @@ from core_architecture.plan.clauses.smearing import ENDS, SMEARING, fields_of, s
 from core_architecture.plan.clauses.source import SINK, SOURCE, placement
 from core_architecture.plan.clauses.spin import SPIN, Polarisation, polarise, projectors
 from core_architecture.plan.clauses.states import State
+from core_architecture.plan.clauses.steering import FITS
 from core_architecture.plan.clauses.valence import STATIC, TWIST, flavours_of, static, twists
 from core_architecture.plan.clauses.values import wholes
 from core_architecture.plan.clauses.walls import QUARK_MOMENTA, quark_momenta
@@ -98,6 +99,7 @@ def correlator_clauses(time: str) -> list[Clause]:
         *STATIC,
         *time_clauses(time),
         SUMS,
+        *FITS,
         *COMMON,
     ]
 

@@ -9,7 +9,7 @@ from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording
 from core_architecture.plan.measurement import Measurement
 
-_SAID_ELSEWHERE = ("name", "kind", "notes", "auxiliary", "quantities", "gauge_fixing")
+_SAID_ELSEWHERE = ("name", "kind", "notes", "auxiliary", "quantities", "fit", "gauge_fixing")
 
 
 def general_wording(kind: str, model: type[Measurement]) -> Wording:

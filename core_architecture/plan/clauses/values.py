@@ -97,6 +97,7 @@ _HADRON = rf"(?:anti[ -]?)?(?:{_STEMS}){{1,2}}(?:bar|star|[scbl])?(?![a-z])"
 VALUES = {
     "WHOLE": Value(_WHOLE, _whole),
     "WHOLES": Value(f"{_SPAN}(?:(?:{_AND}){_SPAN})*", _wholes),
+    "SPAN": Value(r"\d{1,9} ?(?:\.\.\.?|to|-) ?\d{1,9}", lambda text: tuple(map(int, re.findall(r"\d+", text)))),
     "NUMBER": Value(_NUMBER, _number),
     "NUMBERS": _list(Value(_NUMBER, _number)),
     "VECTOR": _vector(_NUMBER, 3, _number),

@@ -14,6 +14,7 @@ from core_architecture.plan.clauses.draft import Draft
 from core_architecture.plan.clauses.lines import PATHS, can_carry_line, displaced
 from core_architecture.plan.clauses.smearing import ENDS
 from core_architecture.plan.clauses.spin import END_GAMMAS, SPIN, polarise, projectors
+from core_architecture.plan.clauses.steering import FITS
 from core_architecture.plan.clauses.wording import Clause, Entry
 from core_architecture.plan.correlator import AT_REST
 from core_architecture.plan.language import parse_operator
@@ -23,7 +24,7 @@ Expand = Callable[[Draft], list[Entry]]
 _OWN = [*BASIS, *VECTORS, *DIAGRAMS, OPEN_SPIN]
 CLAUSES: list[Clause] = [
     *BASIS, *VECTORS, *SLICES, *OPERATORS, END_GAMMAS, *SPIN, OPEN_SPIN, *BASIS_MOMENTA, *PATHS, *DIAGRAMS,
-    *time_clauses("t"), SUMS, *COMMON,
+    *time_clauses("t"), SUMS, *FITS, *COMMON,
 ]  # fmt: skip
 READ_ONLY = [replace(clause, write=lambda m: None) for clause in _OWN]
 """For the two-point head, whose own kind has none of their keys."""

@@ -34,7 +34,7 @@ def gives(text: str, plan: Plan, ensemble: EnsembleOf | None = None) -> bool:
 
 
 def _essence(plan: Plan) -> tuple[object, ...]:
-    measurements = [(m.name, m.auxiliary, meaning(m)) for m in plan.measurements]
+    measurements = [(m.name, m.auxiliary, m.steering, meaning(m)) for m in plan.measurements]
     return measurements, plan.quarks, plan.ensemble, plan.configs, plan.save or None, plan.load or None
 
 

@@ -23,19 +23,22 @@ class Made:
 
 
 def named(made: list[Made]) -> list[Made]:
-    """Those that were added come last. One with no name of its own is left out if another gives its numbers."""
+    """Those that were added come last. One with no name of its own is left out if another gives its numbers,
+    unless it steers their analysis in a way of its own."""
     names: set[str] = set()
     for one in made:
         if one.has_name and one.measurement.name in names:
             raise one.head.refusal(f"two measurements are named `{one.measurement.name}`.", "Rename one.")
         names |= {one.measurement.name} if one.has_name else set()
     known = {meaning(one.measurement) for one in made if one.has_name}
+    steered = {(meaning(one.measurement), repr(one.measurement.fit)) for one in made if one.has_name}
     measurements = []
     for one in sorted(made, key=lambda one: one.added):
         m = one.measurement
         if one.has_name:
             measurements.append(one)
-        elif meaning(m) not in known:
+        elif meaning(m) not in known or (m.fit and (meaning(m), repr(m.fit)) not in steered):
+            steered.add((meaning(m), repr(m.fit)))
             known.add(meaning(m))
             choices = itertools.chain([m.name], (f"{m.name}_{n}" for n in itertools.count(2)))
             name = next(choice for choice in choices if choice not in names)

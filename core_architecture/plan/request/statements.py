@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.draft import Draft, Keys, Piece, PlacedRefusal, Said
+from core_architecture.plan.clauses.steering import steering
 from core_architecture.plan.clauses.wording import Entry, Head
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.quantities.names import QUANTITIES
@@ -61,7 +62,7 @@ class Statement:
             notes = [f"It normalises {made[0].measurement.name}."] if added else draft.notes
             with _at(self.place):
                 kind = entry.pop("as", entry.get("kind", self.kind))  # a clause may make the line another kind's
-                purpose = {} if added else {"quantities": self._quantities(draft, kind)}
+                purpose = {} if added else {"quantities": self._quantities(draft, kind)} | steering(draft)
                 m = validated(KINDS[kind], purpose | entry | {"name": name, "notes": notes}, draft)
             made.append(Made(m, self.place, given is not None, added))
         return made
