@@ -112,6 +112,8 @@ class Plot:
     style: Literal["points", "log", "line"] = "points"
     drawn: bool = True
     """If not, it goes to the CSV file only."""
+    staggered: bool = True
+    """Whether its series are drawn a little apart in x."""
 
 
 @dataclass

@@ -25,7 +25,9 @@ def draw(plot: Plot) -> bytes:
     figure = _figure(5.2, 3.3)
     axes = figure.add_axes((0.17, 0.15, 0.8, 0.76))
     for n, series in enumerate(plot.series):
-        apart = 0.4 * (n / len(plot.series) - 0.5) * (len(plot.series) > 1)  # so that error bars don't hide each other
+        apart = (
+            0.4 * plot.staggered * (n / len(plot.series) - 0.5) * (len(plot.series) > 1)
+        )  # so that error bars don't hide each other
         _series(axes, replace(series, x=series.x + apart), series.label, n, plot.style)
     _band(axes, plot, 1 if len(plot.series) == 1 else 7)
     _finish(axes, [plot], plot.x_label, plot.y_label)

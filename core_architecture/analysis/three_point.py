@@ -63,7 +63,7 @@ class ThreePointAnalysis:
             ends = self.norms.of(self.measurement, one)
             tree = tree_level(self.measurement, made_of) if ends[0] is ends[1] else None
             if ends[0] is not ends[1]:
-                one = self._centred(one, channel)
+                one = self.centred(one, channel)
         except Unsupported as reason:
             for part in allowed or ("re",):
                 self._raw(one, part, self._name(one, part, allowed))
@@ -93,7 +93,7 @@ class ThreePointAnalysis:
         self.finding.plots.append(Plot(channel, "tau", "three-point function", series))
         return tau, values, self.finding.plots[-1]
 
-    def _centred(self, one: Data, channel: str) -> Data:
+    def centred(self, one: Data, channel: str) -> Data:
         """A conserved current sits half a link from its site, which unequal ends turn into exp((Ef - Ei) / 2) or a
         phase. The mean of V(x) and V(x - mu) has neither."""
         made_of = members(one)

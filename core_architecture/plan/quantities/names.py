@@ -16,6 +16,8 @@ QUANTITIES = {
     "decay_constant": Named("decay constant", ("two_point",)),
     "pcac_mass": Named("PCAC mass", ("two_point",)),
     "charge": Named("charge", ("three_point",)),
+    "form_factors": Named("form factors", ("three_point",)),
+    "reduced_matrix_elements": Named("reduced matrix elements", ("two_point", "three_point")),
     "static_potential": Named("static potential", ("wilson_loop",)),
     "flow_scales": Named("flow scales", ("flow",)),
 }

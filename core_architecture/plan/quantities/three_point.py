@@ -23,6 +23,7 @@ from core_architecture.plan.quantities.matrix_elements import (
     structures_of,
 )
 from core_architecture.plan.quantities.partners import partners
+from core_architecture.plan.quantities.reduced import normalisations
 
 Vectors = list[tuple[int, ...]]
 _DISTRIBUTIONS = {"unpolarised": "vector", "helicity": "axial", "transversity": "tensor"}
@@ -64,7 +65,9 @@ def distribution(draft: Draft) -> list[Entry]:
         draft.values["line.paths"] = straight("+z", line_lengths(draft))
     named = "quasi_gpd" if draft.take("distribution") == "GPD" else "quasi_pdf"
     entry = _entry(draft, named, _DISTRIBUTIONS.get(draft.take("polarised")))
-    return [entry, *partners(entry)]
+    if draft.take("distribution") != "PDF" or entry["transfers"] != [AT_REST] or "line" not in entry:
+        return [entry | {"quantities": None}, *partners(entry)]
+    return [entry, *partners(entry), *normalisations(entry, "three_point")]
 
 
 def _entry(draft: Draft, named: str, structure: str | None) -> Entry:

@@ -18,6 +18,7 @@ from core_architecture.plan.language import parse_operator
 from core_architecture.plan.quantities.lengths import line_lengths
 from core_architecture.plan.quantities.matrix_elements import bilinear
 from core_architecture.plan.quantities.partners import partners
+from core_architecture.plan.quantities.reduced import normalisations
 
 _LOCAL = {"shape": "point", "smearing": None, "quark_momenta": None}
 
@@ -47,7 +48,10 @@ def distribution_amplitude(draft: Draft) -> list[Entry]:
             raise Refusal("A TMD wave function needs its staple.", "Add `staple along z with L = 4, b = 1..3`.")
         draft.values["line.paths"] = straight("+z", line_lengths(draft))
     draft.values["measured"] = True
-    return _measured(draft, "da", [])
+    entry, *others = _measured(draft, "da", [])
+    if draft.values.get("staple") or "line" not in entry:
+        return [entry | {"quantities": None}, *others]
+    return [entry, *others, *normalisations(entry, "two_point")]
 
 
 def pcac_mass(draft: Draft) -> list[Entry]:
