@@ -1,4 +1,4 @@
-"""What each form factor adds to the ratio R of `ratio.py`. Four-vectors are Euclidean, p = (-i p_k, E), as the gammas are.
+"""What each form factor adds to the ratio R of `ratio.py`. To match the Euclidean gammas, p is (-i p_k, E).
 
 spin 0      2 sqrt(Ei Ef) R = F P,  or  f_+ (P - D) + f_0 D,     P = pi + pf,  D = (pi - pf) (mi^2 - mf^2) / q^2
 spin 1/2    R = Tr[projector Lf G Li] / sqrt(Tr[P+ Lf] Tr[P+ Li]),     L = (p.g + m) / 2E

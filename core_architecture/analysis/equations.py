@@ -45,7 +45,7 @@ class Equation:
 
 
 def current_in(text: str) -> tuple[Current, int, complex] | None:
-    """With its direction, and the factor i if it has one. None unless it is one component of a vector or axial current."""
+    """With its direction, and the factor i if it has one. None unless it is one vector or axial component."""
     operator = parse_operator(text)
     if (
         has_index(text)

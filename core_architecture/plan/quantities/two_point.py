@@ -110,7 +110,8 @@ def with_gammas(state: State, matrices: list[str]) -> State:
 
 
 def _dressing(end: Entry) -> Entry:
-    return {key: end[key] for key in _LOCAL}
+    point = {"shape": "point"} if end.get("noise") else {}  # which a noise wall is in the mean
+    return {key: end[key] for key in _LOCAL} | point
 
 
 def _with_local_current(draft: Draft, entry: Entry, dressings: list[Entry]) -> list[Entry]:

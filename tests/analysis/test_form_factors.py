@@ -1,0 +1,115 @@
+"""Form factors, their radius and reduced matrix elements, on correlators that are made from their definitions."""
+
+import numpy as np
+import pytest
+
+from benchmark.analysis import noise
+from core_architecture.plan.fields import path_steps
+from core_architecture.plan.gamma import G5, G_MU
+from tests.analysis.defined import L, T, answered, assert_covers, between, blurred, meson, nucleon, pull, tower
+
+PION, MASS = {"dbar g5 u": 0.3}, 0.7
+TIMES = "t_seq 8, 10, 12"
+
+
+def monopole(transfer):
+    return 1 / (1 + transfer / 0.4)
+
+
+def pulls_of(finding, truths):
+    return [pull(one, truths[one.name](one.labels["Q_squared"])) for one in finding.lists["form_factors"]]
+
+
+def test_the_errors_of_a_form_factor_and_its_radius_cover_the_truth():
+    request = f"form factors of pion; current ubar gt u; transfers (0,0,0), (0,0,1), (1,0,0), (0,1,1); {TIMES}"
+    found = [answered(request, meson(PION, monopole, np.zeros_like), seed) for seed in range(8)]
+    assert {len(one.lists["form_factors"]) for one in found} == {3}
+    assert_covers([value for one in found for value in pulls_of(one, {"F": monopole})])
+    radii = [one.headline["radius_squared"] for one in found]
+    assert_covers([pull(radius, 6 / 0.4) for radius in radii])
+    assert max(radius.estimate.error for radius in radii) < 0.2 * 6 / 0.4
+
+
+def test_a_semileptonic_decay_gives_both_form_factors_and_only_f_0_at_zero_recoil():
+    masses = {"ubar g5 c": 0.9, "ubar g5 s": 0.35}
+    truths = {"f_+": lambda x: 0.75 / (1 + x), "f_0": lambda x: 0.75 / (1 + x / 2)}
+
+    def minus(x):
+        return (truths["f_0"](x) - truths["f_+"](x)) * (0.9**2 - 0.35**2) / -x
+
+    found = answered(f"form factors from D0 to K-; {TIMES}", meson(masses, truths["f_+"], minus))
+    assert [one.name for one in found.lists["form_factors"]] == ["f_0", "f_+", "f_0"]
+    assert found.lists["form_factors"][0].labels["q_squared"] == pytest.approx(0.55**2, rel=0.02)
+    assert max(map(abs, pulls_of(found, truths))) < 3
+    assert max(one.estimate.error for one in found.lists["form_factors"]) < 0.05
+
+
+def test_the_sachs_form_factors_follow_from_dirac_and_pauli():
+    def vertex(mu, q):
+        slash = np.tensordot(q, G_MU, 1)
+        pauli = (G_MU[mu] @ slash - slash @ G_MU[mu]) / 2j
+        return monopole((q @ q).real) * (G_MU[mu] + 1.8 * pauli / (2 * MASS))
+
+    truths = {"G_E": lambda x: monopole(x) * (1 - 1.8 * x / (4 * MASS**2)), "G_M": lambda x: 2.8 * monopole(x)}
+    found = answered(f"form factors of proton; {TIMES}", nucleon(MASS, vertex))
+    assert [one.name for one in found.lists["form_factors"]] == ["G_E", "G_E", "G_M"]
+    assert max(map(abs, pulls_of(found, truths))) < 3
+    assert max(one.estimate.error / one.estimate.value for one in found.lists["form_factors"]) < 0.05
+
+
+def test_the_axial_form_factors_are_renormalised_with_the_error_of_z():
+    truths = {"G_A": lambda x: 1.5 * monopole(x), "G_P": lambda x: 1.5 * monopole(x) * 4 * MASS**2 / (x + 0.09)}
+
+    def vertex(mu, q):
+        x = (q @ q).real
+        return truths["G_A"](x) * G_MU[mu] @ G5 - 1j * q[mu] * truths["G_P"](x) * G5 / (2 * MASS)
+
+    request = f"axial form factors of proton; {TIMES}"
+    found = answered(request, nucleon(MASS, vertex), renormalisation={"Z_A": "0.80(4)"})
+    bare, final = found.lists["bare_form_factors"], found.lists["form_factors"]
+    assert [one.name for one in final] == ["G_A", "G_A", "G_P"]
+    for before, after in zip(bare, final, strict=True):
+        assert abs(pull(before, truths[after.name](after.labels["Q_squared"]))) < 3
+        assert after.estimate.value == pytest.approx(0.8 * before.estimate.value)
+        assert after.budget()["Z_A"] == pytest.approx(0.05 * after.estimate.value)
+    assert "Z_A" not in found.headline["radius_squared"].budget()
+
+
+def test_form_factors_that_the_currents_cannot_tell_apart_are_not_given():
+    request = "axial form factors of proton; current ubar gz g5 u; transfer (0,0,1); t_seq 8"
+    found = answered(request, nucleon(MASS, lambda mu, q: G_MU[mu] @ G5), size=30)
+    assert not found.answers and "can't tell the form factors apart" in found.unanswered[0]
+
+
+def test_a_vector_meson_gets_its_reason():
+    found = answered("form factors of rho; t_seq 8", lambda m, rng, size, **_: np.ones((size, T)), size=20)
+    assert "pseudoscalar mesons" in found.unanswered[0]
+
+
+def ioffe(pz):
+    return np.exp(0.3j * pz - 0.04 * pz**2)
+
+
+def with_lines(m, rng, size, p, displacement="0", t_seq=None, **_):
+    """Each length has a Z of its own, and each momentum an overlap."""
+    steps = path_steps(displacement)
+    z, k = len(steps) * (1 if steps[:1] == (2,) else -1), 2 * np.pi * p[2] / L
+    energy, element = np.hypot(0.3, k), ioffe(k * z) * np.exp(-0.3 * abs(z)) / (1 + k**2)
+    if not m.line:
+        return blurred(tower(energy, 1), rng, size)
+    shape = between(energy, energy, t_seq) if t_seq else -tower(energy, -1)
+    times = np.arange(T)
+    near = np.exp(-0.5 * times) + np.exp(-0.5 * np.abs((t_seq or T) - times))
+    return shape * (
+        element * (1 + 0.05 * k * z * 1j * near) + 0.01 * (noise(rng, (size, T)) + 1j * noise(rng, (size, T)))
+    )
+
+
+@pytest.mark.parametrize("head", [f"quasi-PDF of pion; {TIMES}", "distribution amplitude of pion"])
+def test_the_errors_of_reduced_matrix_elements_cover_the_truth(head):
+    request = f"{head}; momentum (0,0,2); lines z = -1, 1, 3"
+    found = [one for seed in range(6) for one in answered(request, with_lines, seed).lists["reduced_matrix_elements"]]
+    assert len(found) == 6 * 4
+    truths = [getattr(ioffe(one.labels["pz"]), {"re": "real", "im": "imag"}[one.labels["part"]]) for one in found]
+    assert_covers(list(map(pull, found, truths)))
+    assert max(one.estimate.error for one in found) < 0.03
