@@ -80,11 +80,11 @@ def direction(current):
 def meson(masses, plus, minus):
     """<f|V|i> = f_+ (pi + pf) + f_- (pi - pf), both functions of Q^2."""
 
-    def make(m, rng, size, sink_operator, p, source_operator=None, current=None, q=None, t_seq=None):
+    def make(m, rng, size, sink_operator, p, current=None, q=None, t_seq=None, **_):
         final = four_vector(masses[sink_operator], p)
         if not current:
             return blurred(tower(final[3].imag, 1) / (2 * final[3].imag), rng, size)
-        initial = four_vector(masses[source_operator or sink_operator], np.subtract(p, q))
+        initial = four_vector(masses[m.source.operators[0]], np.subtract(p, q))
         transfer = np.sum((final - initial) ** 2).real
         element = -1j * (plus(transfer) * (initial + final) + minus(transfer) * (initial - final))[direction(current)]
         shape = between(initial[3].imag, final[3].imag, t_seq) / (4 * initial[3].imag * final[3].imag)

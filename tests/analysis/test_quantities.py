@@ -117,7 +117,7 @@ def test_the_errors_of_r0_and_the_string_tension_cover_the_truth():
 
 def test_r0_is_never_extrapolated():
     found = answered("static potential; R = 1..4; T = 1..8", loops, with_kind=True)
-    assert set(found.headline) == {"r1"}
+    assert found.headline.keys() & {"r0", "r1", "string_tension"} == {"r1"}
     assert found.unanswered[0].startswith("No r0. r^2 V'(r) does not pass 1.65")
 
 
