@@ -70,5 +70,5 @@ def _lines(topic: Topic, kind: str, read: Reader) -> list[str]:
     line = (correlators.two_point if kind == "two_point" else correlators.three_point)(topic, named)
     normalised, asked = topic.accept("ratio"), topic.accept("partners")
     text = "; ".join(dict.fromkeys(line + ["with its two-point functions"] * ((normalised or asked) and not named)))
-    partners = [m for m in read([text]).measurements if m.auxiliary] if asked else []
+    partners = [m for m in read([text]).measurements if m.auxiliary and not getattr(m, "line", None)] if asked else []
     return [text, *(write_line(m.model_copy(update={"auxiliary": False})).partition(": ")[2] for m in partners)]
