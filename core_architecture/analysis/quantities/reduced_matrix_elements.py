@@ -95,6 +95,7 @@ def _but_for_places(m: Correlator) -> str:
 def _of_channel(finding: Finding, channel: str, table: Table, m: Correlator) -> list[Quantity]:
     assert m.line
     classes: dict[tuple[tuple[int, ...], int, int], list[tuple[Place, int]]] = defaultdict(list)
+    p: tuple[int, ...]
     for p in filter(any, m.momenta):
         for steps in map(path_steps, m.line.paths):
             if len(set(steps)) == 1 and (mu := steps[0] % 4) < 3:
