@@ -1,7 +1,8 @@
 """python benchmark/analysis.py [coverage] [speed]: whether the quoted errors are honest, and how the time grows.
 
-coverage  On 200 made data sets of each kind, the truth should lie within one error in 60 to 80%.
-speed     1,000 configurations of 100 correlators should take under a minute, and at most 12 times as long as 100.
+coverage  Of the numbers from made data sets of each kind, over 90% should lie within two errors of the truth, and the
+          root mean square of (result - truth) / error should be above 0.5.
+speed     1,000 configurations of 100 correlators should take under 20 s, and at most 12 times as long as 100.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from time import process_time
 
@@ -30,7 +32,6 @@ from core_architecture.runtime.results import Results, Stored, write_results
 from core_architecture.runtime.stamp import gauge_state, result_path, write_stamp
 from core_architecture.store import RunFolder
 
-SETS = 200
 PROTON = {"source": {"operators": ["(u C g5 d) u"]}, "sink": {"operators": ["(u C g5 d) u"]}}
 PION = {"source": {"operators": ["dbar g5 u"]}, "sink": {"operators": ["dbar g5 u"]}}
 
@@ -165,15 +166,26 @@ def write_run(folder: Path, plan: Plan, ensemble: Ensemble, values: dict[str, Ar
 
 
 def coverage() -> bool:
+    # With the number of sets, and the least share of them that must give a number.
+    studies: dict[str, tuple[Callable[[int], float], int, float]] = {
+        "nucleon, 30 configurations": (partial(nucleon_pull, 30), 100, 0),
+        "nucleon, 100 configurations": (partial(nucleon_pull, 100), 100, 0.5),
+        "nucleon, 500 configurations": (partial(nucleon_pull, 500), 100, 0.9),
+        "charge": (three_point_pull, 40, 0.9),
+        "three states, with the boundary detected": (two_point_pull, 40, 0.9),
+    }
     honest = True
-    for name, pull in (("two-point energy", two_point_pull), ("three-point charge", three_point_pull)):
-        found = pulls(pull, range(SETS))
-        one, two, three = (np.mean(np.abs(found) < n) for n in (1, 2, 3))
+    for name, (pull, sets, least) in studies.items():
+        found = pulls(pull, range(1000, 1000 + sets))  # not those on which the priors were chosen
+        numbers = found[np.isfinite(found)]
+        one, two = (np.mean(np.abs(numbers) < n) for n in (1, 2))
+        size = np.sqrt(np.mean(numbers**2))
         print(
-            f"{name}: within 1, 2, 3 errors in {one:.1%}, {two:.1%}, {three:.1%} of {SETS} sets; "
-            f"mean pull {np.nanmean(found):+.2f}; no number for {np.isnan(found).sum()}"
+            f"{name}: a number for {len(numbers)} of {sets} sets; within 1, 2 errors in {one:.0%}, {two:.0%}; "
+            f"pulls have the mean {numbers.mean():+.2f} and the root mean square {size:.2f}",
+            flush=True,
         )
-        honest &= 0.6 <= one <= 0.8
+        honest &= two > 0.9 and size > 0.5 and len(numbers) >= least * sets
     return honest
 
 
@@ -196,7 +208,7 @@ def speed() -> bool:
                 seconds.setdefault(kind, []).append(process_time() - began)
     for kind, (few, many) in seconds.items():
         print(f"{kind}: {few:.1f} s for 100 configurations, {many:.1f} s for 1,000; ratio {many / few:.1f}")
-    return all(many < min(60, 12 * few) for few, many in seconds.values())
+    return all(many < min(20, 12 * few) for few, many in seconds.values())
 
 
 if __name__ == "__main__":
