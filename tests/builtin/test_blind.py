@@ -25,7 +25,7 @@ def _plan(case):
 def test_none_is_misread_and_nine_in_ten_are_understood():
     cases = [case for case in REQUESTS if "measurements" in case]
     meant = [_plan(case) for case in cases]
-    assert share_understood(zip((case["text"] for case in cases), meant, strict=True)) >= 0.9
+    assert share_understood(zip((case["text"] for case in cases), meant, strict=True)) >= 0.91
 
 
 @pytest.mark.parametrize(

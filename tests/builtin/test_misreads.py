@@ -40,11 +40,41 @@ LINES = {
     "Wilson loops to R=2, T=3": "Wilson loops; R = 1..2; T = 1..3",
     "plaquette, bare and after 4D stout (rho 0.1, 2 steps)": "plaquette\nplaquette; links 2 stout steps, rho 0.1",
     "flow the gauge field with the Wilson action, 5 steps of 0.1": "Wilson flow; 5 steps of 0.1",
+    # Components make one momentum, and a ratio of results is no three-point function
+    "pion with px=1, py=0, pz=2": "two-point of pion; momentum (1,0,2)",
+    "pion at (0,0,1), kaon at (0,1,0)": "two-point of pion; momentum (0,0,1)\ntwo-point of kaon; momentum (0,1,0)",
+    "ratio of the pion and kaon decay constants": "decay constant of pion\ndecay constant of kaon",
+    "pion and kaon. My collaborator wants the ratio.": "two-point of pion\ntwo-point of kaon",
     # A list of paths is a list
     "pion with a Wilson line, paths +z, -z, +x": "two-point of pion; lines +z, -z, +x",
     "pion, paths +z +x, +2z and -y": "two-point of pion; lines +z +x, +2z, -y",
 }
 REFUSED = {
+    "proton with P- and the usual projector": "`projectors P+, P-`",
+    "proton with the default projector as well as P-": "`projectors P+, P-`",
+    "pion with the usual operator and dbar gt g5 u": "two ways",
+    "pion from the default source and a wall source": "two ways",
+    "pion at momentum (0,0,1) in addition to the usual": "two ways",
+    "pion, with a wall source too": "two ways",
+    "kaon today, the pion next week": "`the pion next week`",
+    "kaon now and the pion tomorrow": "the pion tomorrow`",
+    "Do the kaon. My student is doing the pion.": "asked for now",
+    "Last week I ran the pion. Now the kaon please.": "asked for now",
+    "Kaon. The paper used a wall source.": "asked for now",
+    "Pion. Should I use a wall source?": "asked for now",
+    "For the proton project, compute the kaon.": "asked for now",
+    "pion and kaon. Actually just the pion.": "asked for now",
+    "pion, I mean the kaon": "two ways",
+    "pion at momentum (0,0,1), actually (0,0,2)": "two ways",
+    "proton, all charges but the tensor, t_seq 5": "List each",
+    "pion with all 16 gammas but g5": "List each",
+    "pion with px = 1 and pz = 2": "`(2,0,1)`",
+    "pion at momentum (0,0,1) in both directions": "in full",
+    "pion and kaon. The first one from a wall source.": "its own sentence",
+    "pion and kaon from a wall source but the kaon from a point source": "its own sentence",
+    "pion on configuration 0, plaquette on every configuration": "two requests",
+    "point source pion at (1,1,1)": "`(1,1,1)`",
+    "pion, converge": "`converge to`",
     "J/psi vector 3pt with cbar gz c, t_seq 5": "`interpolator cbar gz c` or `current cbar gz c`",
     "J/psi form factor with cbar gz c, t_seq 5": "`interpolator cbar gz c` or `current cbar gz c`",
     "pion axial 3pt with dbar gt g5 u, t_seq 4": "`interpolator dbar gt g5 u` or",
@@ -106,6 +136,47 @@ def test_a_remark_on_jobs_is_quoted():
 def test_an_aside_is_quoted():
     notes = planned("My laptop was stolen on the tram. Marta wants the pion.").measurements[0].notes
     assert [note.split("`")[1] for note in notes if "Remark" in note] == ["My laptop was stolen on the tram"]
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "I want to make sure the configs survived the transfer from tape",
+        "The output goes to Marta",
+        "My cat knocked the keyboard over",
+        "The reviewer grumbled about our pion mass",
+    ],
+)
+def test_everyday_words_in_a_remark_change_nothing(remark):
+    plan = planned(f"Pion. {remark}.")
+    assert asked(plan) == asked(planned("pion"))
+    assert any(remark in note for note in plan.measurements[0].notes)
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "I'm studying the partially quenched case",
+        "I'm working on the coarser lattice",
+        "I'm working on the second replica",
+        "I'm testing the Laplacian-smeared version",
+        "I'm checking the kaonn",
+        "This is to check the zorblax source",
+        "We will also check the zorblax",
+        "Our representation is adjoint",
+        "My configs start midway",
+        "My preference is nonrelativistic",
+        "The output goes through a filter",
+        "Because it has to be blinded",
+    ],
+)
+def test_an_unknown_word_that_may_be_physics_stops_the_run(remark):
+    with pytest.raises(Refusal):
+        planned(f"Pion. {remark}.")
+
+
+def test_a_demo_is_not_the_demo_ensemble():
+    assert planned("Pion. It's for a teaching demo.").ensemble == planned("pion").ensemble
 
 
 def test_the_first_configuration_is_the_ensembles():

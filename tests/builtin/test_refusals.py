@@ -110,7 +110,7 @@ REFUSED = {
     "pion and kaon. If it is too slow, skip the kaon.": "`If`",
     "pion from a wall source. Sorry, I was wrong about that.": "`wrong`",
     "The wall source was terrible. Pion, please.": "`terrible`",
-    "Last time I used momentum (0,0,1). Now the kaon.": "`Last time I used`",
+    "Last time I used momentum (0,0,1). Now the kaon.": "`Last time I used momentum (0,0,1)`",
     "pion, like the previous run": "`previous`",
     # Several, with no list
     "all Sigma baryons": "`all`",

@@ -1,5 +1,6 @@
 """Loads the vocabulary, which is in the YAML files beside this one."""
 
+import difflib
 import itertools
 import re
 from functools import cache
@@ -57,6 +58,13 @@ def spellings() -> list[tuple[str, str]]:
     lists = table("filler") | {entry.split()[0]: text for entry, text in table("words")["symbols"].items()}
     lists |= {name: entry.partition(" => ")[0] for name, entry in (table("lacking") | table("methods")).items()}
     return [(key, symbol) for symbol, text in lists.items() for item in re.split(r";\s", text) for key in _keys(item)]
+
+
+def nearest(word: str, cutoff: float) -> list[str]:
+    """The word of physics that this one may be a slip for, if any, with its blanks."""
+    known = [key for key, symbol in symbols().items() if symbol not in ("filler", "chat") and key[0] == word[0]]
+    spelt = {key.replace(" ", ""): key for key in sorted(known, key=len)}
+    return [spelt[key] for key in difflib.get_close_matches(word, spelt, n=1, cutoff=cutoff)]
 
 
 def line_for(method: str) -> str:

@@ -15,6 +15,7 @@ _ADJECTIVES = {"random", "evenly", "gaussian", "smear", "boost", "point", "wall"
 _ADJECTIVES |= {"ape", "hyp", "stout", "spatial", "four_d", "links", "flow", "wilson_flow", "sink"}
 _INSERTING = {"three_point", "two_and_three", "transition", "matrix_element", "charge", "form_factor", "pdf", "gpd"}
 _INSERTING |= {"tmd", "t_seq", "tau", "separation", "transfer", "q", "arrow", "later", "conserved", "ward"}
+_RATIOED = {"mass", "decay_constant", "amplitude"}
 _SCALARS = {"t_seq", "separation", "length", "tau", "r", "t_extent", "source_time", "flow_time", "p_x", "p_y", "p_z"}
 _OWNERS = {"rho": "stout", "sigma": "smear|gauss|wuppertal|shell"}
 
@@ -39,6 +40,9 @@ def _face(before: Token, token: Token, after: Token, text: str, symbols: set[str
         symbol = "unclear"  # a flavour or a spin
     elif symbol == "current" and "current" in word and not symbols & _INSERTING and "sink" in symbols:
         symbol = "measured" if after.symbol == "sink" or "t" not in symbols else symbol  # `the current at the sink`
+    elif re.fullmatch("ratios?|normali[sz]ation", word) and symbols & (_INSERTING | {"current"}) == {symbol}:
+        taken = not symbols & _ADDABLE and re.search(r"(?:wants?|take|form) the ratio|their ratio", text)
+        symbol = "analysis" if taken or symbols & _RATIOED else symbol  # of two masses, say, and not C3 / C2
     elif symbol == "HADRON":
         return _hadron_or_letter(before, token, after, text)
     return replace(token, symbol=symbol)

@@ -70,8 +70,8 @@ def _bind(facts: list[Fact], at: int) -> None:
             fact.slot = "position"
         case "vector" if before.slot in ("end", "momentum") and having(facts[:at], "momentum"):
             fact.slot = "momentum"  # `momentum (0,0,1) at the source and (0,0,0) at the sink`
-        case "vector" if touching.slot == "hadron" and having(facts[:at], "momentum") and fact.lead == ("at",):
-            fact.slot = "vector" if having(facts, "position") else "momentum"  # `pion at rest, kaon at (0,0,1)`
+        case "vector" if touching.slot in ("hadron", "kind", "vague") and fact.lead == ("at",):  # `kaon at (0,0,1)`
+            fact.slot = "vector" if _may_be_place(facts, at) else "momentum"
         case "gamma" if before.slot == "projected" or all(map(_PROJECTOR.search, fact.values)):
             fact.slot = "gamma" if after.slot == "current" else "projector"
         case "position" | "kappa" if before.slot == {"position": "currents", "kappa": "smear"}[fact.slot]:
@@ -79,6 +79,15 @@ def _bind(facts: list[Fact], at: int) -> None:
         case "smear" if fact.values == ("yes",) and _is_of_current(facts, at):
             cause = "Can't smear a current: it is what is measured, and smearing would change its matrix element."
             raise Refusal(cause, "Ask for a smeared source or sink.")
+
+
+def _may_be_place(facts: list[Fact], at: int) -> bool:
+    """Of a bare three-vector: a momentum is small, or follows another, and no source is left without a place."""
+    sizes = {len(place) if any(place) else 4 for place in stated(facts, "position")}  # the origin is no rival
+    small = all(abs(n) <= 2 for vector in facts[at].values for n in vector)
+    sourced = "source" in stated(facts, "end") or having(facts, "shape", "t")
+    unplaced = sourced and not sizes and not having(facts, "count")
+    return 3 in sizes or not (having(facts[:at], "momentum") or (small and not unplaced))
 
 
 def _is_of_current(facts: list[Fact], at: int) -> bool:

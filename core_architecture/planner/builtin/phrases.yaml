@@ -82,7 +82,7 @@ phrases:
   average all? (NUM? spatial? polarisation|spin|xyz|NUM? spatial (component|direction)) xyz?|average all? xyz (polarisation|component|direction): average=polarisations
   (polarisation|xyz|spatial component) average|average SPIN xyz: average=polarisations
   average all? (SPIN|DIR) (component|polarisation|direction)?: average=polarisations averaged:three_axes
-  (all? polarisation|xyz) separately|(all|separately) polarisation|all xyz|no average (polarisation|xyz): polarisations=separate
+  (all? polarisation|xyz polarisation?) separately|(all|separately) polarisation|all xyz|no average (polarisation|xyz): polarisations=separate
 
   # Sources and times
   single? point: shape=point
@@ -118,6 +118,7 @@ phrases:
   SMEAR|smear quark|spatial (?=gaussian{}): smear=yes
   no SMEAR|SMEAR none: smear=no
   (width|w|sigma|width (w|sigma|rho)|(w|sigma) width) NUM: width:values
+  COUNT SMEAR? width comma? NUM: width:counted smear=yes
   steps n? NUM|n NUM|smear steps NUM: steps:values
   (NUM|single) smear? steps(?! NUM|DIR{in,along})|NUM smear? steps(?= NUM): steps:first
   NUM gaussian smear? steps: steps:first smear=yes
@@ -140,7 +141,7 @@ phrases:
   (?<!projector) (p_squared{to}|q_squared{to}) NUM: "!Write `p^2 <= 2` for all up to it, or `with p^2 = 2` for those alone."
   all? COUNT? (MOMENTUM|n) VEC3|VEC3 (momentum(?! VEC3)|(?=and all? equivalent))|MOMENTUM NUM(?! DIR)|projector (sink|correlator|two_point)? VEC3{on,onto,to}: momentum:vectors
   MOMENTUM upto? NUM (positive|negative)? DIR direction?|MOMENTUM DIR direction? p? upto? NUM momentum?|MOMENTUM? (p_x|p_y|p_z) upto? NUM: momentum:vectors
-  (NUM momentum|single momentum|least_momentum) (positive|negative)? DIR direction?: momentum:vectors
+  (NUM momentum|single momentum|least_momentum) (positive|negative)? DIR direction?|NUM DIR{of} momentum(?! NUM|VEC3): momentum:vectors
   all? nonzero? MOMENTUM? p_squared (upto|below)? NUM|all? MOMENTUM? upto p_squared NUM: momentum:shell
   rest|no momentum|MOMENTUM (rest|none): momentum:rest
   all END? momentum NUM|momentum all NUM: momentum:vectors@both
@@ -192,6 +193,8 @@ phrases:
   temporal and spatial density: kind=flow observable=E_temporal observable=E_spatial
   (step_size|steps size) step_size? NUM|steps step_size NUM: step_size:values
   NUM flow? steps (size|step_size|length)? NUM(?! steps|FAT): flow_steps:first step_size:last
+  NUM wilson_flow steps: kind=flow flow_action=wilson flow_steps:first
+  NUM symanzik steps: kind=flow flow_action=symanzik flow_steps:first
   NUM flow steps: kind=flow flow_steps:first
   flow_time t? upto? NUM|upto flow_time t? NUM|(?<=flow|wilson_flow|symanzik) tau upto? NUM: t:values
   all NUM steps: every:values

@@ -10,7 +10,7 @@ from core_architecture.planner.builtin import readers
 from core_architecture.planner.builtin.facts import Fact
 from core_architecture.planner.builtin.lexicon import table
 from core_architecture.planner.builtin.neighbours import settle
-from core_architecture.planner.builtin.remarks import without_jobs, without_reasons
+from core_architecture.planner.builtin.remarks import refuse_doubts, without_jobs, without_reasons
 from core_architecture.planner.builtin.text import one_line
 from core_architecture.planner.builtin.tokens import lex, refuse_strangers
 from core_architecture.planner.builtin.values import Token
@@ -26,6 +26,7 @@ def read_facts(request: str) -> tuple[list[Fact], list[str]]:
     text, jobs = without_jobs(one_line(request))
     tokens, reasons = without_reasons(lex(text), text)
     refuse_strangers(tokens)
+    refuse_doubts(tokens, text)
     tokens = settle(tokens, text)
     facts: list[Fact] = []
     at, negated, letters = 0, False, _encoded(tokens)

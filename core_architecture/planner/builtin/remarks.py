@@ -3,7 +3,7 @@
 A remark is set aside only if it can state nothing of a measurement, and the plan's notes quote it.
 """
 
-import difflib
+import itertools
 import re
 from dataclasses import replace
 from functools import cache
@@ -21,6 +21,8 @@ _OF_JOBS = {"and", "or", "all", "also", "no", "single", "correlator", "later", "
 _BESIDE_UNKNOWN = {"analysis", "later", "ensemble"}
 _TALKED_OF = {"propagator", "source", "single", "volume", "quark"}
 _MEASUREMENTS = {"two_point", "three_point", "decay_constant", "dispersion", "potential", "form_factor", "charge"}
+_SUBJECTS = {"HADRON", "OP", "loop", "potential", "plaquette", "polyakov", "flow", "wilson_flow", "symanzik"}
+_QUALIFY_NOTHING = {"UNKNOWN", "chat", "and", "or", "no", "comma", "stop", "close", "analysis", "later"}
 _SAVING = (
     'For propagators, write the request language, as in `two-point of pion; save propagators to "DIR"`. '
     'For fixed or smeared links, the clause is `save gauge fields to "DIR"`.'
@@ -72,35 +74,62 @@ def without_reasons(tokens: list[Token], text: str) -> tuple[list[Token], list[s
         for opening in _pattern(kind).finditer(text):
             closing = _pattern("closing").search(text, opening.end())
             start, end = opening.start(), closing.start() if closing else len(text)
-            inside = [token for token in tokens if start <= token.start < end]
-            outside = [token for token in tokens if not start <= token.start < end]
-            if inside and not _pattern("order").search(text[opening.end() : end]) and _is_idle(kind, inside, outside):
+            inside, outside = _parted(tokens, start, end)
+            known = [token for token in inside if token.symbol != "UNKNOWN"]
+            plain = known == inside or _is_everyday(text[start:end], inside)
+            if (
+                inside
+                and plain
+                and not _pattern("order").search(text[opening.end() : end])
+                and _is_idle(kind, known, outside)
+            ):
                 tokens = outside
                 notes.append(f"Remark: `{text[start:end].strip()}` is read as a reason, and changes nothing.")
     for clause in _pattern("clause").finditer(text):
-        inside = [token for token in tokens if clause.start() <= token.start < clause.end()]
-        outside = [token for token in tokens if not clause.start() <= token.start < clause.end()]
+        inside, outside = _parted(tokens, *clause.span())
         if _is_aside(clause[0].strip(), inside, outside, text[: clause.start()].rstrip()[-1:]):
             tokens = outside
             notes.append(f"Remark: `{clause[0].strip()}` is read as an aside, and changes nothing.")
     return [replace(token, symbol="UNKNOWN") if token.symbol == "chat" else token for token in tokens], notes
 
 
+def refuse_doubts(tokens: list[Token], text: str) -> None:
+    """Wordings whose filler would change the plan: `P- and the usual projector`, `the pion next week`."""
+    for name, mend in lexicon.table("remarks")["mends"].items():
+        if found := _pattern(name).search(text):
+            raise Refusal(f"`{found[0].strip(', ')}` can be read in two ways.", mend)
+    for clause in _pattern("stretch").finditer(text):
+        untimely = _pattern("untimely").search(clause[0]) or _pattern("superseded").match(text, clause.end())
+        if untimely and not _pattern("taken_up").match(text, clause.end()):
+            inside, outside = _parted(tokens, *clause.span())
+            repeated = {token.text.lower() for token in outside}
+            new = [token for token in inside if token.text.lower() not in repeated and token.symbol not in _TALKED_OF]
+            if any(token.symbol in _SUBJECTS for token in outside) and not _is_idle("reason", new, outside):
+                raise Refusal(f"`{clause[0].strip()}` may or may not be asked for now.", "Say only what you do want.")
+
+
+def _parted(tokens: list[Token], start: int, end: int) -> tuple[list[Token], list[Token]]:
+    inside = [token for token in tokens if start <= token.start < end]
+    return inside, [token for token in tokens if not start <= token.start < end]
+
+
 def _is_aside(words: str, inside: list[Token], outside: list[Token], mark: str) -> bool:
     """A clause of small talk, with no value. The less we know of its words, the less physics it may name."""
-    strange = [token.text for token in inside if token.symbol == "UNKNOWN"]
+    strange = any(token.symbol == "UNKNOWN" for token in inside)
     said = [token for token in inside if token.symbol not in ("UNKNOWN", "chat", "and", "or", "close")]
     said = [token for token in said if not _pattern("goal").fullmatch(token.text)]
     symbols = {token.symbol for token in said if token.symbol != "all" or token.lead}
     ordered, told = _pattern("wish").search(words), _pattern("story").match(words)
-    if _pattern("weighty").search(words) or not all(re.fullmatch(r"[A-Za-z']{3,}", word) for word in strange):
+    if not _is_everyday(words, inside):
         return False
     if "no" in symbols:
         denials = all(_pattern("denial").fullmatch(token.text) for token in said if token.symbol == "no")
         plain = denials and mark not in ("?", ":", "(") and len(words.split()) > 3 and not ordered
         return plain and bool(told or not strange) and symbols <= {"no", "analysis", "later"}
     if strange:
-        return bool(told) and not ordered and symbols <= _BESIDE_UNKNOWN and not any(map(_is_misspelt, strange))
+        stated = _pattern("statement").match(words) and not symbols - {"analysis"}
+        echoed = symbols <= _BESIDE_UNKNOWN | {"HADRON", "mass", "correlator"} and _is_idle("reason", said, outside)
+        return bool(told or stated) and not ordered and (symbols <= _BESIDE_UNKNOWN or ("HADRON" in symbols and echoed))
     if not any(token.symbol == "chat" for token in inside):
         return False
     if ordered or not told:
@@ -108,9 +137,19 @@ def _is_aside(words: str, inside: list[Token], outside: list[Token], mark: str) 
     return _is_idle("reason", [token for token in said if token.symbol not in _TALKED_OF], outside)
 
 
-def _is_misspelt(word: str) -> bool:
-    known = [key for key, symbol in lexicon.symbols().items() if symbol not in ("filler", "chat") and key[0] == word[0]]
-    return bool(difflib.get_close_matches(word, known, n=1, cutoff=0.85))
+def _is_everyday(words: str, inside: list[Token]) -> bool:
+    """No unknown word looks like a term or a slip, or stands where it could qualify a word of physics."""
+    for token, after in itertools.zip_longest(inside, inside[1:]):
+        if token.symbol == "UNKNOWN":
+            qualifies = after and after.start <= token.end + 1 and after.symbol not in _QUALIFY_NOTHING
+            if qualifies or _pattern("topical").search(words) or _is_term(token.text):
+                return False
+    return not _pattern("weighty").search(words)
+
+
+def _is_term(word: str) -> bool:
+    slips = [word[:at] + word[at + 1 :] for at in range(len(word))] if len(word) > 4 else []
+    return bool(_pattern("term").search(word) or lexicon.nearest(word, 0.85) or any(map(catalogue.find, slips)))
 
 
 def _is_idle(kind: str, inside: list[Token], outside: list[Token]) -> bool:

@@ -12,6 +12,7 @@ parts:
   ALONE: '^(?!.*(?:\b(?:pp|ps|ll|ls|sinks?)\b|(?:point|local|wall)[ -](?:to[ -])?(?:point|local|smeared|shell|wall)))(.*?)\b(?:both )?'
   SS: '(?:ss|smeared-smeared|shell-shell)\b'
   SP: '(?:sp|smeared-point|shell-point)\b'
+  SOLVER: '(?:solver|solves|inverter|inversions?|cg|bicgstab)'
   TO: ' ?(?:->|to|-to-) ?'
 rewrites:
   # Ranges and lists
@@ -56,6 +57,8 @@ rewrites:
   - ['^(?=.*\bp'')(.*?)\bp(?= ?=)|\bp_i\b', '\1p_source', 'p = (0,0,1), p'' = 0', 'p_source = (0,0,1), p'' = 0']
   - ['\b(?:times? )?(?:measured|counted) (?:relative to|from) the source(?= *(?:[,.;)]|$))', '', 'pion, time measured from the source', 'pion,']
   - ['\b(?:(?:relative to|(?:away )?from)|(?:connect|join)\w* (?:it |back )*to) the (?:\w+ )?anti-?quark', '', shifted from the antiquark by 2, shifted by 2]
+  - ['\b([pq])_?x ?= ?(-?\d+),? \1_?y ?= ?(-?\d+),? (?:and )?\1_?z ?= ?(-?\d+)\b(?![.,-] ?\d|\.\.| (?:to|and) -?\d)', '\1 = (\2,\3,\4)', 'px=1, py=0, pz=2', 'p = (1,0,2)']
+  - ['^(?!.*flow)(.*?)\beach (?=\d+ (?:steps|iterations))', '\1', 'widths 1 and 2, each 40 steps', 'widths 1 and 2, 40 steps']
   # Small turns of phrase
   - ['\b(\d+|three|four|five|ten) times\b(?! ?[(\d])(?<![=,] \d times)', '\1 steps', smeared 10 times, smeared 10 steps]
   - ['\bat all(?= *(?:[,.;:)!]|$))|\b(?:second|third)(?:ly)?,? (?=(?:the|an?) )', '', no smearing at all, no smearing]
@@ -77,9 +80,11 @@ rewrites:
   - ['\b(?:on|by|before|until) the \d\d?(?:st|nd|rd|th)(?= *(?:[,.;)]|$))|\b(?:at|by|before|until) (?:\d\d?(?::\d\d)? ?[ap]m|\w+ o''clock)\b|\b(closes|opens|is due|meeting is|talk is) at (?:\d\d?(?::\d\d)?|five|six|seven|eight|nine|ten)\b', '\1', due on the 15th, due]
   - ['\b(can|could|would|will|thank) u\b(?! (?:quark|and d))', '\1 you', can u do a pion, can you do a pion]
   - ['\b(?:hmc|heat ?bath) (log|history|stream|run)\b(?=\s*[,.;])', '\1', 'odd in the HMC log.', odd in the log.]
+  - ['\b(promised|owe) (?-i:[A-Z][a-z]+) (?=an? |the )', '\1 you ', I promised Chen a pion, I promised you a pion]
+  - ['\b((?:an?|my|our) (?:\w+ ){0,2})demo\b(?! (?:ensemble|lattice|config|preset))', '\1demonstration', for a teaching demo, for a teaching demonstration]
   # Two measurements in one phrase
   - ['\b(?:(?:gradient[ -])?flow (?:with|using) (?=.*actions?\b))?(?:both )?(?:the )?(wilson|symanzik) and (?:the )?(wilson|symanzik) (?:(?:gradient )?flows?|(?:flow |gauge )?actions?)\b', '\1 flow and \2 flow', both the Wilson and the Symanzik flow, Wilson flow and Symanzik flow]
-  - ['(?:^|(?<=\. ))(%WORDS+?),?(?: twice[:,]?)? %ONCE (%HOW(?:(?!\. )[^;,])*?),? (?:and )?%ONCE (%HOW(?:(?!\. | (?:from|using|in|for|and) | (?:at|on|with) (?!rho|alpha|both|width|\d))[^;,]|,(?=\d| \d+ (?:steps|iter)| (?:on|at) both ends))*?)(?=\.?$|\. )', '\1 \2. \1 \3', 'pion twice: once at rest, once at p = (0,0,1)', 'pion at rest. pion at p = (0,0,1)']
+  - ['(?:^|(?<=\. ))(%WORDS+?),?(?: twice[:,]?)? %ONCE (%HOW(?:(?!\. )[^;,])*?),? (?:and )?%ONCE (%HOW(?:(?!\. | (?:from|using|in|for|and) | (?:at|on|with) (?!rho|alpha|both|width|\d))[^;,]|,(?=[^()]*\)|\d| \d+ (?:steps|iter)| (?:on|at) both ends))*?)(?=\.?$|\. )', '\1 \2. \1 \3', 'pion twice: once at rest, once at p = (0,0,1)', 'pion at rest. pion at p = (0,0,1)']
   - ['^((?:[a-z]+ ){0,4}(?:plaquette|polyakov loop)),? (?:before and after|with and without|(?:both )?(?:bare|thin|unsmeared|raw),? and (?:after|with)) ((?:(?!\. )[^;])*\b(?:ape|hyp|stout)\b(?:(?!\. | and )[^;])*)$', '\1 on thin links. \1 after \2', plaquette before and after 1 HYP step, plaquette on thin links. plaquette after 1 HYP step]
   - ['\b(pi|K|[DB]_?s?) decay constant(?: ?/ ?|,? and |, )(pi|K|[DB]_?s?) decay constant\b(?=,|\.|$| (?:from|with|at|on|using)\b)', '\1 and \2 decay constants', f_K/f_pi, K and pi decay constants]
   - ['\blight(?:[ -]quark)? ((?:pcac|awi)(?: quark)? mass)(?= *(?:[,.;]|$| at | with ))', 'pion \1', the light PCAC mass, the pion PCAC mass]
@@ -87,7 +92,7 @@ rewrites:
   - ['\(wilson, (?=\d+ steps|dt|eps|step)', '(Wilson flow, ', 'flow (Wilson, 20 steps)', 'flow (Wilson flow, 20 steps)']
   # Names that are left out
   - ['^(?=.*(?:three[ -]point|3[ -]?pt))(?!.*(?:loop|potential|lattice|t_?se[pq]|t_?sink|\bL ?=))(.*?)\b(?-i:T) ?= ?(?=\d)', '\1t_seq = ', 'pion 3pt, T=7', 'pion 3pt, t_seq = 7']
-  - ['\b(sinks?(?: fixed| placed)? at) (\d+)(?= *(?:[,;)]|\.(?!\d)|$))(?!, ?\d)', '\1 t = \2', sink at 5, sink at t = 5]
+  - ['\b(sinks?(?: fixed| placed)? at) (\d+)(?= *(?:[,;)]|\.(?!\d)|$| with | and [a-z]))(?!, ?\d)', '\1 t = \2', sink at 5, sink at t = 5]
   - ['\b(go(?:es|ing)?|extend\w*|all the way|only|just|relations?|momenta|DAs?|PDFs?|amplitudes?) to (?=(?:\|?[pq]\|?\^?2|p_?z|[RTz]) ?= ?\d)(?<!ed only to )(?<!ct only to )', '\1 up to ', go to p^2 = 2, go up to p^2 = 2]
   - ['\b(loops|potential|lines) to (?=[RTz] ?= ?\d|\d+ ?x ?\d)', '\1 up to ', loops to 2x4, loops up to 2x4]
   - ['\b(?:up|out) to (?-i:R) ?= ?(\d+)(?:,| and) (?-i:T) ?= ?(\d+)\b(?!\.\.|, ?\d| to )', 'R up to \1, T up to \2', up to R=2 and T=6, 'R up to 2, T up to 6']
@@ -109,6 +114,15 @@ rewrites:
   - ['\b(?:shift|mov)\w* (?:its|their) source to\b', source at, shift its source to t = 8, source at t = 8]
   - ['\b(?:the )?staple (?:path )?(%LEGS)|\b(?:W|line) (?:going|running|that goes|goes) (%LEGS)', 'path \1\2', staple +z +y -z, path +z +y -z]
   - ['(?<=[xyzt]),? then (?=[+-]\d?[xyzt]\b)', ' ', path +x then +y, path +x +y]
+  - ['\bsequential sources? at (?=\d+(?:, ?\d+)*(?:[,.;]|$))', 'sink at t = ', 'sequential source at 4, 5', 'sink at t = 4, 5']
+  - ['\b(?-i:T) ?= ?(\d+) between (?:the )?source and (?:the )?sink', 't_seq = \1', T=7 between source and sink, t_seq = 7]
+  - ['\b(?:(?:converg|stop|iterat|run|tighten)\w* (?:the )?%SOLVER|%SOLVER (?:is )?(?:stopp|converg|iterat|tighten)(?:ed|ing)) (?:down )?(?:to|at) (?=1e-|10\^)', 'solver tolerance ', CG stopped at 1e-10, solver tolerance 1e-10]
+  - ['^(?!.*(?:exact|bias|\bama\b|mode|sources))(.*?)\b(?:sloppy|loose|tight|strict|relaxed) (?=(?:solver |cg )?(?:tolerance|residual)(?: of| ?=)? ?1e-)', '\1', a loose tolerance of 1e-5, a tolerance of 1e-5]
+  - ['\b(?:out|forward) (\d+) (?:along|in) \+?([xyz]), (?:then )?(?:over|across|sideways) (\d+) (?:along|in) \+?([xyz]),? (?:and |then )*back (\d+) (?:along|in) -?\2\b', 'path +\1\2 +\3\4 -\5\2', 'out 2 along z, over 1 along y, back 2 along z', path +2z +1y -2z]
+  - ['^((?:what|how)\b[^.;?]*) if (?:i|we) (?:set|use|take|choose)\b', '\1 with', what is the mass if I set kappa 0.1, what is the mass with kappa 0.1]
+  - ['\b(spin[ -](?:up|down)) (proton|neutron|nucleon|lambda) \((?:along )?([xyz])(?:[ -]axis)?\)', '\2 \1 along \3', spin-up proton (z axis), proton spin-up along z]
+  - ['\b([xyz][ -]polari[sz]ed|polari[sz]ed along [xyz]) at both ends', '\1', z-polarised at both ends, z-polarised]
+  - ['^(?=.*at the source)(?=.*at the sink)(?!.*(?:matrix|gevp|both|vice|diagonal))(.*?)\bcross[ -]correlator\b', '\1correlator', cross correlator of A at the sink and B at the source, correlator of A at the sink and B at the source]
   # Words that say again what the rest says
   - ['< ?([\w+*-]+) ?\((?:x, ?)?t\) ?\1 ?%DAGGER ?\(0\) ?>', '\1 two-point', '<pi+(t) pi+^dagger(0)>', pi+ two-point]
   - ['\bin units of \^2|\((?:source|src)[ /-](?:sink|snk)\)(?=[,.;]|$)', '', 'smeared-point (source-sink)', smeared-point]
@@ -124,3 +138,5 @@ rewrites:
   - ['\band left (?=at the (?:spatial )?origin)', '', source at t = 3 and left at the spatial origin, source at t = 3 at the spatial origin]
   - ['(?<=\. )(fix (?:to )?(?:the )?(?:coulomb|landau) gauge) (?:first|beforehand)(?=\.|$)', '\1 for all', pion. Fix Coulomb gauge first, pion. Fix Coulomb gauge for all]
   - ['\b(and|or|versus|vs\.?) bare(?= *(?:[,.;)]|$))', '\1 the bare one', smeared and bare, smeared and the bare one]
+  - ['^(?=.*\bspatial links)(.*?)(?:(?:don''t|do not) (?:touch|smear) the (?:temporal|time(?:-?like)?) (?:ones|links)|leave the (?:temporal|time(?:-?like)?) (?:ones|links) (?:alone|untouched|unsmeared))', '\1', 'APE on spatial links, leave the temporal ones alone', 'APE on spatial links,']
+  - ['\b(?:via|using|with|in) the (?:quasi|lamet) (?:approach|method)(?=[,.;]|$)', '', DA via the quasi approach, DA]

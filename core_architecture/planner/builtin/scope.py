@@ -146,7 +146,7 @@ def _join(found: Outline, clause: Clause, new: Subject) -> bool:
         joined = not heads and having(found.listed[0].facts, "hadron", "operator", "kind", "vague")[0] in earlier
         _give([new] * joined, earlier)
     else:
-        plural = any(fact.words.lower().endswith("s") for fact in heads)
+        plural = any(fact.words.lower().endswith(("s", "dispersion")) for fact in heads)
         alike = having(last.facts, "arrow") and having(new.facts, "arrow")
         if not (plural or alike) and (having(heads, "named") or "three_point" in stated(heads, "kind")):
             _refuse_open_noun(last, heads)
@@ -174,7 +174,11 @@ def _follow(earlier: list[Fact], clause: Clause, new: Subject) -> None:
         if alike := [fact for fact in earlier if fact.family == family]:
             new.facts = amended(alike, [f for f in new.facts if not (f is after and f.slot == "smear" and not f.end)])
     inserted = "three_point" in stated(heads, "kind") and not having(new.facts, "t_seq")
-    if nameless and (having(heads, "named") or inserted):
+    plural = any(fact.words.endswith("s") for fact in having(heads, "named")) and stated(heads, "kind") == {"two_point"}
+    if nameless and plural and clause.joint == "and" and having(earlier, "hadron", "kind")[0] in heads:
+        new.facts += heads  # `dispersion relations of the pion up to p^2 = 3 and the proton up to p^2 = 1`
+        new.doubtful += [fact for fact in qualifiers(earlier) if not having(new.facts, fact.slot)]
+    elif nameless and (having(heads, "named") or inserted):
         _refuse_open_noun(new, heads)
     stateless = not having(new.facts, "hadron") and not any(fact.end for fact in having(new.facts, "operator"))
     if stateless and (not having(new.facts, "operator") or "three_point" in stated(new.facts, "kind")):

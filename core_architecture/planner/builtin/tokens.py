@@ -1,6 +1,5 @@
 """Text as a row of tokens. Filler is dropped, glue is kept on the next token, and an unknown word is refused."""
 
-import difflib
 import re
 from typing import Any
 
@@ -108,13 +107,7 @@ def refuse_strangers(tokens: list[Token]) -> None:
     unknown = list(dict.fromkeys(token.text for token in tokens if token.symbol == "UNKNOWN"))[:8]
     if unknown and not causes:
         causes.append(f"Can't understand {', '.join(f'`{word}`' for word in unknown)}, and no word is ever ignored.")
-        known = [
-            key
-            for key, symbol in lexicon.symbols().items()
-            if symbol not in ("filler", "chat") and key[0] == unknown[0][0]
-        ]
-        close = difflib.get_close_matches(unknown[0], known, n=1, cutoff=0.8)
-        mends += [f"For `{unknown[0]}`, did you mean `{word}`?" for word in close]
+        mends += [f"For `{unknown[0]}`, did you mean `{word}`?" for word in lexicon.nearest(unknown[0], 0.8)]
         mends.append("Reword it, write it in the request language (docs/requests.md), or use --planner llm.")
     if causes:
         raise Refusal(" ".join(dict.fromkeys(causes)), " ".join(dict.fromkeys(mends)))

@@ -14,7 +14,7 @@ symbols:
   all all=yes: all; each; every; all of them; all three; (all|both) (cases|measurements); in each case; throughout; everywhere; everything; common; shared; all of (these|those|the above); for (each|every) (one|hadron|channel)
   both all=yes: both
   same same=yes: same; identical; likewise; repeat; ditto; similarly; again; the same (thing|way|setup|settings); as (above|before); analogous(ly|); like before; matching; matched; analog; analogue; counterpart
-  separately average=nothing: separately; individually; individual; one by one; unaveraged; apart from each other; one at a time; on (its|their) own; per source; source by source; resolved; separate (results|correlators|outputs|entries); (as|in) separate (measurements|files|datasets); side by side; (kept|keep them|stored|store them) apart; without (summing|combining|adding)( them|); not (summed|combined|added)( together|)
+  separately average=nothing: separately; individually; individual; one by one; unaveraged; apart from each other; one at a time; on (its|their) own; per source; source by source; resolved; separate (results|correlators|outputs|entries); (as|in) separate (measurements|files|datasets); side by side; (kept|keep them) separate; (kept|keep them|stored|store them) apart; without (summing|combining|adding)( them|); not (summed|combined|added)( together|)
   different: different; distinct
   upto: up to; up to and including; <=; until; at most; max; maximum; maximal; out to; no (larger|more|greater) than; up through; no more than; not exceeding; up until; no longer than; at the most
   below: <; less than; below
@@ -37,7 +37,7 @@ symbols:
   analysis analysis=yes: fit(s|ted|ting|); plot(s|ted|); analys(e|is); extract(ed|ing|ion|); estimate; error(s| bars); plateau; bootstrap; jackknife; uncertaint(y|ies); (cosh|exponential|correlated|two state|one state) fit; cosh; extrapolat(e|ion)
   dispersion kind=two_point named=dispersion: dispersion( relation| relations|); speed of light; e[p]; (continuum|relativistic|energy momentum) (dispersion relation|dispersion); energy momentum relation
   matrix matrix=yes: gevp; generalised eigenvalue( problem|); variational( analysis| basis| method|); (correlator|correlation) matrix; matrix; cross correlators; (all|every) (combination|pair|pairing)(s|); off diagonal elements; off diagonals; cross (term|correlations); full matrix; (each|every) operator with (each|every)( other|); (all|every|each) (source sink|sink source|source/sink|source and sink|possible|operator) (combination|pair|pairing)(s|); (all|every|each) (combination|pair|pairing)(s|) of source and sink( operator| operators|); (each|every) (source|sink) (with|against) (each|every) (source|sink); cross (correlator|correlation|correlate|correlation function); off diagonal( element|); all (four|nine|4|9) (entries|elements)( of the matrix|); all (the |)(entries|elements) of the matrix
-  diagonal matrix=no: diagonal( elements|)
+  diagonal matrix=no: diagonal( elements|); each (one |operator |)(only |)(with|against) itself
   charge kind=three_point named=charge: charge(s|); coupling(s|)
   g_a structure=axial kind=three_point named=charge: ga
   g_s structure=scalar kind=three_point named=charge: gs
