@@ -170,8 +170,8 @@ class Finding:
 
     @property
     def reason(self) -> str:
-        """Why the first fit that failed gave no number."""
-        return self.failures[0] if self.failures else "These data hold no channel that gives it."
+        """Why the first fit that failed gave no number; or else the last thing that was said."""
+        return [*self.failures, *reversed(self.notes), "These data hold no channel that gives it."][0]
 
     def plot_of(self, y_label: str, channel: str | None = None) -> Plot | None:
         plots = (plot for plot in self.plots if plot.y_label.startswith(y_label))

@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+from scipy.stats import binom
 
 from benchmark.analysis import made_ensemble, noise
 from core_architecture.analysis.data import Data
@@ -31,7 +32,7 @@ def answered(request, make, seed=0, size=100, with_kind=False, **ensemble):
         values = values.reshape(size, *map(len, axes.values())).astype(complex)
         measured.append((m.in_the_mean(), Data(values, {"config": ensemble.configs, **axes}, "made", m.in_the_mean())))
     (m, data), study = measured[0], Study(ensemble, measured)
-    finding = Finding(m.name, m.kind, Chain(ensemble.configs))
+    finding = Finding(m.name, m.kind, Chain(ensemble.configs), steering=m.steering)
     with np.errstate(all="ignore"):
         if with_kind:
             analysis_of(m.kind).analyze(finding, data, m, study)
@@ -44,9 +45,12 @@ def pull(quantity, truth):
 
 
 def assert_covers(pulls):
-    """Neither too narrow nor far too wide."""
+    """No more lie past two errors than chance allows, and the errors are not far too wide."""
     sizes = np.abs(pulls)
-    assert np.mean(sizes < 2) >= 0.85 and sizes.max() < 4 and np.sqrt(np.mean(sizes**2)) > 0.25, np.round(pulls, 1)
+    misses = np.count_nonzero(sizes > 2)
+    assert misses <= binom.ppf(0.99, len(sizes), 0.05) and sizes.max() < 4 and np.sqrt(np.mean(sizes**2)) > 0.25, (
+        np.round(pulls, 1)
+    )
 
 
 def blurred(mean, rng, size, width=0.01):

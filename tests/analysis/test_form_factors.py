@@ -81,6 +81,12 @@ def test_form_factors_that_the_currents_cannot_tell_apart_are_not_given():
     assert not found.answers and "can't tell the form factors apart" in found.unanswered[0]
 
 
+def test_the_fit_clauses_steer_a_form_factor():
+    request = "form factors of pion; current ubar gt u; transfer (0,0,0); t_seq 12; fit t = 4..8; 1 state"
+    (found,) = answered(request, meson(PION, monopole, np.zeros_like), size=30).lists["form_factors"]
+    assert (found.quality.model, found.quality.window) == ("plateau", (4, 8))
+
+
 def test_a_vector_meson_gets_its_reason():
     found = answered("form factors of rho; t_seq 8", lambda m, rng, size, **_: np.ones((size, T)), size=20)
     assert "pseudoscalar mesons" in found.unanswered[0]

@@ -95,7 +95,8 @@ def test_equivalent_momenta_are_averaged_for_the_speed_of_light():
     def moving(m, rng, size, p, **_):
         return blurred(tower(np.sqrt(0.16 + 0.9 * (2 * np.pi / L) ** 2 * np.dot(p, p)), 1), rng, size, 0.03)
 
-    found = [answered("dispersion relation of pion; momenta with p^2 <= 2", moving, seed, 60) for seed in range(6)]
+    request = "dispersion relation of pion; momenta with p^2 <= 2"
+    found = [answered(request + "; distillation with 4 vectors" * (seed == 1), moving, seed, 60) for seed in range(6)]
     assert_covers([pull(one.headline["c_squared"], 0.9) for one in found])
     assert [one.labels["p_squared"] for one in found[0].lists["energies"]] == pytest.approx(
         (2 * np.pi / L) ** 2 * np.arange(3)

@@ -11,6 +11,7 @@ from core_architecture.analysis.data import Data, channels, chosen, members
 from core_architecture.analysis.dispersion import fit_dispersion, p_squared
 from core_architecture.analysis.findings import Finding, Quantity, Unsupported
 from core_architecture.analysis.fitting import require_samples
+from core_architecture.analysis.kinds import analysis_of
 from core_architecture.analysis.spectrum import find_energy
 from core_architecture.analysis.statistics import Estimate
 from core_architecture.analysis.study import Study
@@ -23,6 +24,9 @@ from core_architecture.plan.kinds.two_point import TwoPoint
 def analyze(finding: Finding, data: Data, m: TwoPoint, study: Study) -> None:
     if not {"p", "t"} <= data.axes.keys():
         raise Unsupported("It needs one measurement that keeps its momenta and its time slices apart.")
+    if getattr(m, "has_vacuum", False) or data.axes.keys() & {"diagram", "sink_spin"}:
+        raise Unsupported("It needs a whole correlator with no vacuum value and no open spin.")
+    m = getattr(analysis_of(m.kind), "view", lambda m: m)(m)
     require_samples(finding.chain)
     first, ensemble = next(channels(data, "p", "t")), study.ensemble
     added = twist_momentum(m, members(first)["sink_operator"][0])

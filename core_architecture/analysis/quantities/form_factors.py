@@ -119,7 +119,7 @@ def _at(
     shifted = [_solved(shell, form, central + step) for step in _STEP * np.eye(len(masses))]
     for factor, ratios in solved.items():
         try:
-            limit, quality = limit_between(ratios, finding.chain)
+            limit, quality = limit_between(ratios, finding)
         except Unsupported as reason:
             finding.say(reason, f"{factor}, {channel}")
             continue

@@ -112,7 +112,7 @@ def _of_channel(finding: Finding, channel: str, table: Table, m: Correlator) -> 
         name = ", ".join(filter(None, [channel, f"p {p}", f"{'xyz'[mu]} = {z}"]))
         for part in ("re", "im"):
             try:
-                estimate, quality = _limit(ratios, part, table.chain)
+                estimate, quality = _limit(ratios, part, finding)
             except Unsupported as reason:
                 finding.say(reason, f"{name}, {part.capitalize()}")
                 continue
@@ -141,7 +141,7 @@ def _double_ratio(table: Table, place: Place) -> dict[int, dict[int, Samples]]:
 
 
 def _limit(
-    ratios: list[tuple[dict[int, dict[int, Samples]], int]], part: str, chain: Chain
+    ratios: list[tuple[dict[int, dict[int, Samples]], int]], part: str, finding: Finding
 ) -> tuple[Estimate, Quality | None]:
     means = {}
     for t_seq in ratios[0][0]:
@@ -151,7 +151,7 @@ def _limit(
             means[t_seq] = np.array(t), np.mean(parts, axis=0)
     if not means:
         raise Unsupported("The matrix element at z = 0 or at rest is zero within errors, so it normalises nothing.")
-    return limit_after(*means[0], chain) if 0 in means else limit_between(means, chain)
+    return limit_after(*means[0], finding) if 0 in means else limit_between(means, finding)
 
 
 def _plot(found: list[Quantity], part: str) -> Plot | None:

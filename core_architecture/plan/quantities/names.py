@@ -12,7 +12,7 @@ class Named(NamedTuple):
 
 QUANTITIES = {
     "mass": Named("mass", ("two_point", "distillation")),
-    "dispersion_relation": Named("dispersion relation", ("two_point",)),
+    "dispersion_relation": Named("dispersion relation", ("two_point", "distillation")),
     "decay_constant": Named("decay constant", ("two_point",)),
     "pcac_mass": Named("PCAC mass", ("two_point",)),
     "charge": Named("charge", ("three_point",)),
