@@ -26,8 +26,7 @@ def write_observables(analysis: Analysis) -> None:
     for finding in analysis.findings:
         made = _made(finding.quantities, finding.chain, analysis.ensemble, finding.name)
         named = {key: made[id(quantity)] for key, quantity in finding.headline.items() if id(quantity) in made}
-        for key, listed in finding.lists.items():
-            named |= {key: [made[id(one)] for one in listed]} if all(id(one) in made for one in listed) else {}
+        named |= {key: _by_label(listed, made) for key, listed in finding.lists.items()}
         if made:
             measurements[finding.name] = named | {"results": _by_label(finding.quantities, made)}
     differences = {}

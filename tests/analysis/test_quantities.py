@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmark.analysis import made_ensemble, noise
+from core_architecture.analysis.export import read_observables
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import validate
 from core_architecture.plan.ensemble import Ensemble
@@ -114,6 +115,16 @@ def test_the_errors_of_r0_and_the_string_tension_cover_the_truth():
     found = [answered("static potential; R = 2..6; T = 1..8", loops, seed, with_kind=True) for seed in range(5)]
     assert_covers([pull(one.headline[key], truth) for one in found for key, truth in truths.items()])
     assert [one.labels["R"] for one in found[0].lists["potential"]] == [2, 3, 4, 5, 6]
+
+
+def test_a_list_stands_in_the_files_with_its_labels(tmp_path, undrawn):
+    (m,), rng = read_request("V: static potential; R = 1..2; T = 1..8").measurements, np.random.default_rng(0)
+    run = make_run(tmp_path, (m.model_dump(), np.stack([loops(m, rng, 40, R) for R in m.R], axis=1)))
+    found = analysed(run.path)["measurements"]["V"]
+    assert [one["R"] for one in found["potential"]] == [1, 2]
+    assert "at 4 distances" in found["unanswered"][0]
+    observables = read_observables(run.analysis)["V"]["potential"].values()
+    assert [one.dvalue for one in observables] == pytest.approx([one["error"] for one in found["potential"]])
 
 
 def test_r0_is_never_extrapolated():
