@@ -14,6 +14,7 @@ from core_architecture.analysis.data import Data
 from core_architecture.analysis.decay import Decay
 from core_architecture.analysis.findings import Band, Finding, Plot, Quantity, Series, Unsupported
 from core_architecture.analysis.fitting import require_samples, say_if_poor
+from core_architecture.analysis.spectrum import STATES
 from core_architecture.analysis.statistics import Array, Samples, resample
 from core_architecture.analysis.transition import Threes, fit_transition
 from core_architecture.analysis.two_point import larger_part
@@ -49,7 +50,7 @@ def analyze_three_points(findings: dict[int, Finding], correlators: dict[str, Da
         usable = [end for end in two_points if _can_be_an_end(end, chain.configs)]
         source, sink = _ends(usable, threes, first.name)
         ends = [source[1]] if source is sink else [source[1], sink[1]]
-        estimate, quality = fit_transition(ends, threes, chain, False, first.steering)
+        estimate, quality = fit_transition(ends, threes, chain, False, first.steering, STATES)
     except Unsupported as reason:
         for finding in findings.values():
             finding.say(f"No matrix element. {reason}")

@@ -1,4 +1,4 @@
-"""Errors by the Gamma method (hep-lat/0306017), on pyerrors.
+"""Errors by the Gamma method (hep-lat/0306017).
 
 A derived quantity is carried as `Samples`: row 0 is its value on the whole ensemble, and row n its value without
 configuration n. So plain NumPy arithmetic keeps every correlation, and -(N - 1) times the rows' deviations are the
@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core_architecture.analysis.autocorrelation import errors_and_taus
 from core_architecture.analysis.names import readings
 from core_architecture.analysis.streams import Streams
 
@@ -136,14 +137,7 @@ def _scaled(samples: Samples) -> tuple[Array, Array, Array]:
 def _gamma_method(deltas: Array, streams: Streams) -> tuple[Array, Array]:
     if streams.size < MIN_FOR_ERRORS:  # one reading of an ambiguous table may have so few configurations
         return deltas.std(axis=0, ddof=1) / np.sqrt(streams.size), np.full(deltas.shape[1], 0.5)
-    places = streams.places
-    steps = range(1, len(places) + 1) if places[-1] == len(places) else places
-    error, tau = np.empty((2, deltas.shape[1]))
-    for n, column in enumerate(deltas.T):
-        observable = pyerrors().Obs([column], ["chain"], idl=[steps])
-        observable.gamma_method(S=2.0, tau_exp=0.0)
-        error[n], tau[n] = observable.dvalue, observable.e_tauint["chain"]
-    return error, tau
+    return errors_and_taus(deltas, np.array(streams.places))
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from core_architecture.analysis.tower import Tower
 from core_architecture.plan.steering import UNSTEERED, Steering
 
 STATES = 3
-"""The data resolve two at best. The third stands for all the rest."""
+"""A charge's data resolve two at best. The third stands for all the rest."""
 MIN_POINTS = 8
 TERMS = {1: 18, 2: 4}
 """Of each end's prior, for one end and for two."""
@@ -114,7 +114,12 @@ class Transition:
 
 
 def fit_transition(
-    ends: list[Decay], threes: Threes, chain: Chain, symmetric: bool, steering: Steering = UNSTEERED
+    ends: list[Decay],
+    threes: Threes,
+    chain: Chain,
+    symmetric: bool,
+    steering: Steering = UNSTEERED,
+    states: int = STATES,
 ) -> tuple[Estimate, Quality]:
     """W_00, for one positive two-point function or two. If `symmetric`, C3(tau) = C3(t_seq - tau) in the mean."""
     ends = [end.where(signal_of(Series.of("", end.t, end.samples, chain), end.oscillating)) for end in ends]
@@ -123,7 +128,7 @@ def fit_transition(
     data = Points(np.concatenate([*(end.t for end in ends), tau]), samples, chain, steering=steering)
     if data.most < MIN_POINTS * len(ends):
         raise Unsupported("The configurations are too few for the covariance of C2 and C3 together.")
-    states, margin = steering.states or STATES, np.minimum(tau, t_seq - tau)
+    states, margin = steering.states or states, np.minimum(tau, t_seq - tau)
     index = sum(2 * Tower([end], states, end.oscillating).levels for end in ends)
 
     def fit_from(cut: int) -> Fit | None:

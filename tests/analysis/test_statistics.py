@@ -34,6 +34,17 @@ def test_a_derived_error_equals_pyerrors_own_with_gaps_and_streams():
     assert found.error == pytest.approx(expected.dvalue, rel=0.02)
 
 
+@pytest.mark.parametrize("size", [5, 20, 300])
+def test_errors_on_one_chain_are_pyerrors_own(size):
+    rng = np.random.default_rng(size)
+    numbers, values = np.cumsum([1, 1, *rng.choice([1, 1, 3], size - 2)]).tolist(), noise(rng, (size, 3), 2)
+    errors, taus = Chain(list(map(str, numbers))).gamma_method(resample(values))
+    for column, error, tau in zip(values.T, errors, taus, strict=True):
+        expected = pyerrors().Obs([column], ["e"], idl=[numbers])
+        expected.gamma_method(S=2.0)
+        assert (error, tau) == pytest.approx((expected.dvalue, expected.e_tauint["e"]))
+
+
 def test_configurations_across_a_gap_are_not_neighbours():
     pairs = np.repeat(np.random.default_rng(3).standard_normal(200), 2)
     close = Chain([str(10 * (n // 2) + n % 2) for n in range(400)])
