@@ -4,29 +4,30 @@ With the interpolator O dressed alike wherever it stands, the ground state has t
 
     C_JO: f z sqrt(m V / 2)        C_OO: z^2
 
-where V is the spatial volume if O is a wall, and otherwise 1. One fit to both gives f, m and z.
+where V is the spatial volume if O is a wall, and otherwise 1. One fit of a tower of states to both gives f.
 """
 
 from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from core_architecture.analysis.currents import Channel
 from core_architecture.analysis.decay import Decay
 from core_architecture.analysis.findings import Band, Finding, Plot, Quality, Quantity, Series, Unsupported
-from core_architecture.analysis.fitting import Fit, Model, Points, require_samples
+from core_architecture.analysis.fitting import require_samples
 from core_architecture.analysis.improvement import at, axial_pair, with_error_of
-from core_architecture.analysis.spectrum import fit_energy, to_fit, windows
+from core_architecture.analysis.posterior import Models, Prior
+from core_architecture.analysis.spectrum import fit_shared_energy, to_fit
 from core_architecture.analysis.statistics import Array, Chain, Estimate
+from core_architecture.analysis.tower import Tower
 from core_architecture.plan.currents import dressing
 from core_architecture.plan.ensemble import Ensemble
 from core_architecture.plan.steering import Steering
 from core_architecture.plan.uncertain import error_of
-
-_STEP = 1e-6
 
 
 def find_decay_constant(
@@ -67,62 +68,43 @@ def find_decay_constant(
 
 
 def _fit(decays: list[Decay], volume: int, chain: Chain, steering: Steering) -> tuple[Estimate, Quality, Series]:
-    """With the f that each slice gives by itself, for one state of the fitted mass."""
+    """With the f that each slice gives by itself, for one state of the overlap's effective mass there."""
     decays = [to_fit(decay, Series.of("", decay.t, decay.samples, chain), steering) for decay in decays]
-    masses = [fit_energy(decay, chain, steering)[0] for decay in decays]  # each must show a plateau by itself
-    best = min(masses, key=lambda estimate: estimate.error)
-    mass = best.value
-    t = np.intersect1d(decays[0].t, decays[-1].t)
-    if len(t) < 3:
-        raise Unsupported("The two correlators have a signal on fewer than three common time slices.")
-    decays = [decay.where(np.isin(decay.t, t)) for decay in decays]
-    count = len(decays)
-    logarithms = np.concatenate([np.log(np.abs(decay.samples)) for decay in decays], axis=1)
-    data = Points(np.tile(t, count), logarithms, chain, steering=steering)
-
-    fits: list[Fit | None] = []
-    for window in windows(len(t), data.most // count)[: 1 if steering.window else None]:
-        points = np.concatenate([window + n * len(t) for n in range(count)])
-        model = _model(decays, t[window], volume)
-        ground = _guess(decays, window[len(window) // 2], mass, volume)
-        if len(points) > len(ground) and steering.states in (None, 1):
-            fits.append(data.fit("one state", points, model, np.array(ground)))
-        if len(window) >= 5 and steering.states != 1:
-            fit = data.fit("two states", points, model, np.array([*ground, 0.6, *[0.1] * count]))
-            gap = len(ground)
-            fits.append(fit if fit and fit.parameters[gap] > 2 * fit.errors[gap] else None)
-    estimate, quality = data.average(fits, "One or two states with one mass describe no window of the correlators.")
-    m = best.samples[:, None]
-    sizes = [np.abs(decay.samples) / decay.state(m, t)[0] for decay in decays]
-    return estimate, quality, Series.of("", t, sizes[0] / np.sqrt(sizes[-1] * m * volume / 2), chain)
+    decays = [replace(decay, samples=decay.samples * np.sign(decay.samples[0, 0])) for decay in decays]
+    estimate, quality = fit_shared_energy(decays, chain, steering, partial(_recast, volume))
+    t, mass = decays[-1].effective_mass()
+    t, mass = t[np.isin(t, decays[0].t)], mass[:, np.isin(t, decays[0].t)]
+    sizes = [at(decay, t) / decay.state(mass, t)[0] for decay in decays]
+    return estimate, quality, Series.of("", t, sizes[0] / np.sqrt(sizes[-1] * mass * volume / 2), chain)
 
 
-def _guess(decays: list[Decay], at: int, mass: float, volume: int) -> list[float]:
-    sizes = [abs(decay.samples[0, at]) / decay.state(mass, decay.t[at])[0] for decay in decays]
-    f = sizes[0] / np.sqrt(sizes[-1] * mass * volume / 2)
-    return [f, mass, np.log(sizes[-1]) / 2][: len(decays) + 1]
+def _recast(volume: int, tower: Tower, prior: Prior) -> tuple[Models, Prior]:
+    """With f in the place of the current's amplitude, so that the fit gives its error with that of the priors."""
+    first, last = tower.levels, len(tower.decays) * tower.levels
+    (time, size), (overlap_time, overlap_size) = tower.anchor(0), tower.anchor(-1)
+    power = 2 if first == last else 1
 
-
-def _model(decays: list[Decay], t: Array, volume: int) -> Model:
-    """log C. The parameters are f, m, log z if there is a C_OO, and perhaps a gap and each excited state's share."""
-    shifted = [replace(decay, period=decay.period - 2 * int(t[0])) for decay in decays]
-
-    def logarithms(parameters: Array) -> Array:
-        ground, excited = np.split(parameters, [len(decays) + 1])
-        f, mass, *overlap = ground
-        log_current = np.log(f * np.sqrt(mass * volume / 2))
-        amplitudes = [log_current + overlap[0], 2 * overlap[0]] if overlap else [2 * log_current]
-        rows = []
-        for n, decay in enumerate(shifted):
-            states = decay.state(mass, t - t[0])[0]
-            if len(excited):
-                states = states + excited[1 + n] * decay.state(mass + excited[0], t - t[0])[0]
-            rows.append(amplitudes[n] - mass * t[0] + np.log(states))
-        return np.concatenate(rows)
+    def amplitude(parameters: Array) -> tuple[Array, Array]:
+        """In the tower's units, and the derivatives of its logarithm."""
+        mass, f, overlap = parameters[:, [0, first, last]].T
+        slopes = np.zeros_like(parameters)
+        slopes[:, 0], slopes[:, first] = power / (2 * mass) - time, power / f
+        value = (f * np.sqrt(mass * volume / 2)) ** power * np.exp(-mass * time) / size
+        if first != last:
+            value = value * np.sqrt(overlap * overlap_size) * np.exp(mass * overlap_time / 2)
+            slopes[:, 0] += overlap_time / 2
+            slopes[:, last] = 1 / (2 * overlap)
+        return value, slopes
 
     def model(parameters: Array) -> tuple[Array, Array]:
-        steps = _STEP * np.eye(len(parameters))
-        slopes = [(logarithms(parameters + step) - logarithms(parameters - step)) / (2 * _STEP) for step in steps]
-        return logarithms(parameters), np.array(slopes).T
+        value, slopes = amplitude(parameters)
+        own = parameters.copy()
+        own[:, first] = value
+        total, derivatives = tower(own)
+        through = derivatives[..., first, None] * (value[:, None] * slopes)[:, None]
+        derivatives[..., first] = 0
+        return total, derivatives + through
 
-    return model
+    starts = prior.starts.copy()
+    starts[:, first] = amplitude(starts)[0] ** (-1 / power)
+    return model, replace(prior, means=starts, starts=starts)

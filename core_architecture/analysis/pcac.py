@@ -1,6 +1,7 @@
 """The PCAC mass, the mean of the two quarks' masses: m = | d_t C_AO + c_A d_t^2 C_PO | / (2 |C_PO|).
 
-A_t and P are local, and the derivatives are symmetric. The source O is the same in both, and drops out.
+A_t and P are local, and the derivatives are symmetric. The source O is the same in both, and drops out but for
+lattice artefacts, which fall with the excited states.
 """
 
 from __future__ import annotations
@@ -11,9 +12,10 @@ import numpy as np
 
 from core_architecture.analysis.currents import Channel
 from core_architecture.analysis.findings import Band, Finding, Plot, Quantity, Series, Unsupported
-from core_architecture.analysis.fitting import Points, require_samples
+from core_architecture.analysis.fitting import require_samples
 from core_architecture.analysis.improvement import at, axial_pair, with_error_of
-from core_architecture.analysis.spectrum import to_fit, windows
+from core_architecture.analysis.limit import limit_after
+from core_architecture.analysis.spectrum import to_fit
 from core_architecture.plan.ensemble import Ensemble
 
 
@@ -32,10 +34,7 @@ def find_pcac_mass(
     curvature = (at(c_p, t + 1) + at(c_p, t - 1)) / (2 * at(c_p, t)) - 1
     ratio = slope + c_a * curvature
 
-    data = Points(t, ratio, chain, steering=finding.steering)
-    tried = windows(len(t), data.most)[: 1 if finding.steering.window else None]
-    fits = [data.fit_linear("plateau", points, np.ones((len(points), 1))) for points in tried]
-    estimate, quality = data.average(fits, "There is no plateau: a constant describes no window of the ratio.")
+    estimate, quality = limit_after(t, ratio, finding)
     sign = np.sign(estimate.value)
     if sign < 0:
         finding.say("The PCAC mass is negative, and its size is given.", axial.name)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from core_architecture.analysis.decay import Decay
 from core_architecture.analysis.findings import Band, Finding, Plot, Quality, Quantity, Series, Unsupported
 from core_architecture.analysis.fitting import Fit, Points, first_good, require_samples, say_if_poor, thinned
-from core_architecture.analysis.posterior import fit_with_prior
+from core_architecture.analysis.posterior import Models, Prior, fit_with_prior
 from core_architecture.analysis.statistics import SIGNIFICANT, Array, Chain, Estimate
 from core_architecture.analysis.tower import Tower
 from core_architecture.plan.steering import UNSTEERED, Steering
@@ -24,6 +24,7 @@ PLATEAU_SHARE = 0.4
 MAX_EXCESS = 0.1
 """Of the energy: how far the excited states may raise the effective mass at the end of the signal."""
 NO_PLATEAU = "There is no plateau: the ground state dominates no stretch of the data, so no energy is given."
+Recast = Callable[[Tower, Prior], tuple[Models, Prior]]
 
 
 def find_energy(
@@ -113,31 +114,39 @@ def fit_energy(decay: Decay, chain: Chain, steering: Steering = UNSTEERED) -> tu
     return fit_shared_energy([decay], chain, steering)
 
 
-def fit_shared_energy(decays: list[Decay], chain: Chain, steering: Steering = UNSTEERED) -> tuple[Estimate, Quality]:
-    """Of correlators that are cut to the slices to fit. The first guides the search."""
+def fit_shared_energy(
+    decays: list[Decay], chain: Chain, steering: Steering = UNSTEERED, recast: Recast | None = None
+) -> tuple[Estimate, Quality]:
+    """Of correlators that are cut to the slices to fit. The first guides the search.
+
+    With `recast`, the result is the parameter that it puts in the place of the first amplitude.
+    """
+    index = (steering.states or STATES) if recast else 0
     samples = np.concatenate([decay.samples for decay in decays], axis=1)
     data = Points(np.concatenate([decay.t for decay in decays]), samples, chain, steering=steering)
     if data.most < 3 * len(decays):
         raise Unsupported(f"The configurations are too few for the covariance of {len(decays)} correlators.")
     if steering.window:
-        return data.asked_for(_fit(data, decays, 0, steering)[1])
+        return data.asked_for(_fit(data, decays, 0, steering, recast)[1], index)
     require_fall(decays[0], chain)
-    fits = _with_plateau(data, decays, steering)
+    fits = _with_plateau(data, decays, steering, recast)
     # Few states need a late window, whose choice is part of the error. A whole tower takes the longest that it can.
-    return data.average(list(fits) if steering.states else [first_good(fits)], NO_PLATEAU)
+    return data.average(list(fits) if steering.states else [first_good(fits)], NO_PLATEAU, index)
 
 
-def _with_plateau(data: Points, decays: list[Decay], steering: Steering) -> Iterator[Fit]:
+def _with_plateau(data: Points, decays: list[Decay], steering: Steering, recast: Recast | None) -> Iterator[Fit]:
     t = decays[0].t
     latest = len(t) - max(3, 0 if steering.states else int(np.ceil(PLATEAU_SHARE * len(t))))
     for start in np.unique(np.geomspace(1, latest + 1, MAX_STARTS if steering.states else 8).round().astype(int)) - 1:
-        tower, fit = _fit(data, decays, t[start], steering)
+        tower, fit = _fit(data, decays, t[start], steering, recast)
         clear = fit and fit.parameters[0] > SIGNIFICANT * fit.errors[0]
         if fit and clear and tower.excess(fit.parameters) < MAX_EXCESS * fit.parameters[0]:
             yield fit
 
 
-def _fit(data: Points, decays: list[Decay], first: int, steering: Steering) -> tuple[Tower, Fit | None]:
+def _fit(
+    data: Points, decays: list[Decay], first: int, steering: Steering, recast: Recast | None
+) -> tuple[Tower, Fit | None]:
     cut, points, offset = [], [], 0
     for decay in decays:
         kept = thinned(np.flatnonzero(decay.t >= min(first, decay.t[-2])), data.most // len(decays))
@@ -147,7 +156,8 @@ def _fit(data: Points, decays: list[Decay], first: int, steering: Steering) -> t
     tower = Tower(cut, steering.states or STATES, any(decay.oscillating for decay in decays))
     one_sign = all((decay.samples[0] * decay.samples[0, 0] > 0).all() for decay in cut)
     prior = tower.prior(late_energy(cut[0]), logarithms=one_sign and not steering.window)
-    return tower, fit_with_prior(data, tower.name, np.concatenate(points), tower, prior)
+    model, prior = recast(tower, prior) if recast else (tower, prior)
+    return tower, fit_with_prior(data, tower.name, np.concatenate(points), model, prior)
 
 
 def require_fall(decay: Decay, chain: Chain) -> None:

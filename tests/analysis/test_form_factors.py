@@ -81,6 +81,17 @@ def test_form_factors_that_the_currents_cannot_tell_apart_are_not_given():
     assert not found.answers and "can't tell the form factors apart" in found.unanswered[0]
 
 
+def test_directions_that_disagree_widen_the_error():
+    honest = meson(PION, monopole, np.zeros_like)
+
+    def with_artefacts(m, rng, size, **labels):
+        return honest(m, rng, size, **labels) * (0.7 if "gz" in labels.get("current", "") else 1)
+
+    request = "form factors of pion; currents ubar gt u, ubar gz u; transfer (0,0,1); t_seq 10"
+    found = answered(request, with_artefacts, size=60)
+    assert "disagree" in str(found.notes) and abs(pulls_of(found, {"F": monopole})[0]) < 2
+
+
 def test_the_fit_clauses_steer_a_form_factor():
     request = "form factors of pion; current ubar gt u; transfer (0,0,0); t_seq 12; fit t = 4..8; 1 state"
     (found,) = answered(request, meson(PION, monopole, np.zeros_like), size=30).lists["form_factors"]

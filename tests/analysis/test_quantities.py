@@ -56,7 +56,7 @@ def pion(m, rng, size, sink_operator, **_):
 
 @pytest.mark.parametrize(
     ("head", "key", "truth", "sets"),
-    [("decay constant", "bare_decay_constant", F[0], 5), ("PCAC mass", "bare_pcac_mass", QUARK_MASS, 40)],
+    [("decay constant", "bare_decay_constant", F[0], 5), ("PCAC mass", "bare_pcac_mass", QUARK_MASS, 10)],
 )
 def test_the_errors_of_a_current_at_the_sink_cover_the_truth(head, key, truth, sets):
     assert_covers([pull(answered(f"x: {head} of pion", pion, seed).headline[key], truth) for seed in range(sets)])

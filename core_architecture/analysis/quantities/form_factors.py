@@ -21,7 +21,7 @@ from core_architecture.analysis.limit import Ratios, limit_between, plot_between
 from core_architecture.analysis.radius import find_radius
 from core_architecture.analysis.ratio import Norms
 from core_architecture.analysis.renormalisation import FACTORS, SINGLET, renormalised
-from core_architecture.analysis.statistics import Array, Estimate
+from core_architecture.analysis.statistics import SIGNIFICANT, Array, Estimate
 from core_architecture.analysis.study import Study
 from core_architecture.analysis.symmetry import has_spin_half, multiple, parity_of
 from core_architecture.analysis.tree_level import projector_of
@@ -32,6 +32,10 @@ from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.plan.operators import MASS_OF
 
 WITH_RADIUS = ("F", "G_E", "G_A")
+_DISCORD = (
+    "The directions and projectors disagree by more than their noise, through lattice artefacts or excited states. "
+    "That joins the error."
+)
 _SMALL, _STEP = 1e-9, 1e-5
 
 
@@ -112,11 +116,13 @@ def _at(
     channel = f"{name}, Q^2 = {transfer:.5g}"
     central = np.array([mass.value for mass in masses])
     try:
-        solved = _solved(shell, form, central)
+        solved, discord = _solved(shell, form, central)
     except Unsupported as reason:
         finding.say(reason, channel)
         return []
-    shifted = [_solved(shell, form, central + step) for step in _STEP * np.eye(len(masses))]
+    if any(discord.values()):
+        finding.say(_DISCORD, channel)
+    shifted = [_solved(shell, form, central + step)[0] for step in _STEP * np.eye(len(masses))]
     for factor, ratios in solved.items():
         try:
             limit, quality = limit_between(ratios, finding)
@@ -126,7 +132,7 @@ def _at(
         slopes = [(_level(other[factor]) - _level(ratios)) / _STEP for other in shifted]
         pairs = list(zip(slopes, masses, strict=True))
         samples = limit.samples + sum(slope * (mass.samples - mass.value) for slope, mass in pairs)
-        spread = math.hypot(limit.spread, *(slope * mass.spread for slope, mass in pairs))
+        spread = math.hypot(limit.spread, discord[factor], *(slope * mass.spread for slope, mass in pairs))
         labels = {"current": name, "q_squared": 0.0 - transfer, "Q_squared": transfer}
         results.append(Quantity(factor, channel, Estimate.of(samples, finding.chain, spread), "", quality, labels))
         finding.plots.insert(
@@ -139,8 +145,8 @@ def _level(ratios: Ratios) -> float:
     return float(np.concatenate([ratio[0] for _, ratio in ratios.values()]).mean())
 
 
-def _solved(shell: list[Equation], form: Decomposition, masses: Array) -> dict[str, Ratios]:
-    """Each form factor that enters, on each slice that all equations have."""
+def _solved(shell: list[Equation], form: Decomposition, masses: Array) -> tuple[dict[str, Ratios], dict[str, float]]:
+    """Each form factor that enters, on each slice that all equations have; and how far the equations disagree on it."""
     rows = [form(*_particles(one, masses.tolist()), one.mu, one.projector) for one in shell]
     factors = np.array([list(row.values()) for row in rows])
     factors = np.vstack([factors.real, factors.imag])
@@ -150,6 +156,7 @@ def _solved(shell: list[Equation], form: Decomposition, masses: Array) -> dict[s
     if not names or np.linalg.matrix_rank(factors, tol=_SMALL) < len(names):
         raise Unsupported("These currents and projectors can't tell the form factors apart. Add directions or spins.")
     solved: dict[str, Ratios] = {name: {} for name in names}
+    discord = np.zeros(len(names))
     for t_seq in shell[0].ratios:
         curves = [one.ratios[t_seq] for one in shell]
         known = [times[np.isfinite(ratio).all(axis=0)].tolist() for times, ratio in curves]
@@ -158,10 +165,22 @@ def _solved(shell: list[Equation], form: Decomposition, masses: Array) -> dict[s
         ratios = np.stack([ratio[:, np.isin(times, tau)] for times, ratio in curves], axis=-1)
         ratios = np.concatenate([ratios.real, ratios.imag], axis=-1)[..., used]
         noise = np.sqrt(ratios[1:].var(axis=0).mean(axis=0)) + 1e-12 * np.abs(ratios[0]).max()
-        solution = ratios @ (np.linalg.pinv(factors / noise[:, None]) / noise).T
+        inverse = np.linalg.pinv(factors / noise[:, None])
+        solution = ratios @ (inverse / noise).T
+        middle = len(tau) // 2
+        discord = _excess((ratios[:, middle] - solution[:, middle] @ factors.T) / noise) * np.linalg.norm(
+            inverse, axis=1
+        )
         for n, name in enumerate(names):
             solved[name][t_seq] = tau, solution[..., n]
-    return solved
+    return solved, dict(zip(names, discord.tolist(), strict=True))
+
+
+def _excess(misses: Array) -> float:
+    """The length of the equations' misses [row, equation] past their noise, or 0 if noise explains them."""
+    expected = float(np.sum(misses[1:].var(axis=0))) * (len(misses) - 2)
+    found = float(misses[0] @ misses[0])
+    return math.sqrt(found - expected) if found > SIGNIFICANT**2 * expected > _SMALL else 0.0
 
 
 def _positive(results: list[Quantity]) -> list[Quantity]:
