@@ -148,7 +148,7 @@ def write_run(folder: Path, plan: Plan, ensemble: Ensemble, values: dict[str, Ar
     (folder / "verdicts.json").write_text(json.dumps({"made": True}))
     blank = {}
     for m in plan.measurements:
-        axes, count = m.stored_axes(ensemble.dims), len(m.source.sites(ensemble.dims)) if hasattr(m, "source") else 1
+        axes, count = m.stored_axes(ensemble.dims), len(m.axes(ensemble.dims).get("source", [0]))
         attrs = {"fingerprint": job["measurements"][m.name]["fingerprint"], "residuals": np.full(count, 1e-12)}
         attrs["code"] = np.full(count, b"made")
         attrs["untrusted_slices"] = np.zeros((count, ensemble.dims[3]), bool)

@@ -167,10 +167,13 @@ class TwoPointAnalysis:
         try:
             t0, levels = principal_correlators(self._matrix(matrix, channel), self.finding.chain)
         except Unsupported as reason:
-            self.finding.say(f"No GEVP. {reason}", channel)
+            self.finding.say(Unsupported(f"No GEVP. {reason}"), channel)
             return self._energy(next(channels(matrix, "t")))
         names = [", ".join(filter(None, [channel, f"GEVP level {n} (t0 = {t0})"])) for n in range(len(levels))]
         energies = [find_energy(self.finding, name, level) for name, level in zip(names, levels, strict=True)]
+        for n, energy in enumerate(energies):
+            if energy:
+                energy.labels.update(level=n, matrix=channel_name(self.data, matrix), sort=block)
         return energies[0]
 
     def _matrix(self, matrix: Data, channel: str) -> Decay:

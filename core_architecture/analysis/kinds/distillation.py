@@ -5,32 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from core_architecture.analysis import gauge
-from core_architecture.analysis.bases import equivalents, mean_of, numbered, time_reversal_blocks
+from core_architecture.analysis.bases import equivalents, mean_of, numbered
 from core_architecture.analysis.data import Data, chain_of
-from core_architecture.analysis.decay import Decay
-from core_architecture.analysis.findings import Finding, Quantity
+from core_architecture.analysis.findings import Finding
 from core_architecture.analysis.gathered import Vacuum
+from core_architecture.analysis.levels import Levels, thermal_gap
 from core_architecture.analysis.reweighting import reweighted
+from core_architecture.analysis.single_hadrons import SingleHadrons, view
 from core_architecture.analysis.statistics import Array
 from core_architecture.analysis.study import Study
-from core_architecture.analysis.two_point import TwoPointAnalysis
-from core_architecture.plan.ends import Sink, Source
+from core_architecture.plan.irreps.channel import channel_of
 from core_architecture.plan.kinds.distillation import Distillation
-from core_architecture.plan.kinds.two_point import TwoPoint
 from core_architecture.text import listing
 
 IN_OVERVIEW = True
 _WHOLE = ("all", "connected")
-
-
-def view(m: Distillation) -> TwoPoint:
-    """The two-point function that has the same symmetries."""
-    shared = {key: getattr(m, key) for key in ("name", "reduce", "pairs", "projectors", "spin", "momenta", "line")}
-    source, sink = (
-        Source.model_construct(operators=m.source.operators),
-        Sink.model_construct(operators=m.sink.operators),
-    )
-    return TwoPoint.model_construct(source=source, sink=sink, **shared)
 
 
 def analyze(finding: Finding, data: Data, m: Distillation, study: Study) -> None:
@@ -57,27 +46,10 @@ def analyze(finding: Finding, data: Data, m: Distillation, study: Study) -> None
         gauge.find_means(finding, _classes(data, [kept for kept in m.diagrams if kept not in whole]))
     if "diagram" in data.axes:
         data = _classes(data, sorted(whole))  # so that the headline is that of `all`
-    _Energies(finding, data, view(m), study.ensemble).run()
-
-
-class _Energies(TwoPointAnalysis):
-    def _levels(self, matrix: Data, block: str = "") -> Quantity | None:
-        """Operators that differ under time reversal can't share a GEVP, so each sort has its own."""
-        blocks = time_reversal_blocks(self.measurement, matrix, self.ensemble.boundary_sign)
-        if not blocks:
-            return super()._levels(matrix, block)
-        self.finding.say("Its operators are of two sorts under time reversal. Each has its GEVP, for the same levels.")
-        names = ("the first operator's sort", "the other sort")
-        energies = [
-            _Energies(self.finding, self.data, m, self.ensemble)._levels(part, name)
-            for (m, part), name in zip(blocks, names, strict=True)
-        ]
-        return energies[0]
-
-    def _without_constant(self, decay: Decay, operators: list[str], channel: str) -> Decay:
-        """From every entry of a matrix or from none, so that single hadrons and pairs can share a GEVP."""
-        m = self.measurement
-        return super()._without_constant(decay, m.operators if m.pairs == "matrix" else operators, channel)
+    if not {"spectrum", "phase_shift"} & set(m.quantities or ()) or m.pairs != "matrix":
+        return Levels(finding, data, view(m), study.ensemble).run()
+    gap = thermal_gap(channel_of(m.basis, m.momenta[0]), SingleHadrons(finding, study)) if m.basis else None
+    Levels(finding, data, view(m), study.ensemble, gap).only_levels()
 
 
 def subtracted(data: Data, m: Distillation, vacuum: dict[str, Vacuum]) -> Data:

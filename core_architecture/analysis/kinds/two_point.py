@@ -3,6 +3,7 @@
 from core_architecture.analysis import gauge
 from core_architecture.analysis.data import Data
 from core_architecture.analysis.findings import Finding
+from core_architecture.analysis.levels import Levels
 from core_architecture.analysis.matrix_elements import find_matrix_elements
 from core_architecture.analysis.study import Study
 from core_architecture.analysis.two_point import TwoPointAnalysis
@@ -15,6 +16,8 @@ IN_OVERVIEW = True
 def analyze(finding: Finding, data: Data, m: TwoPoint, study: Study) -> None:
     if "t" not in data.axes:
         return gauge.find_means(finding, data)
+    if m.quantities == ["spectrum"] and m.pairs == "matrix":
+        return Levels(finding, data, m, study.ensemble).only_levels()
     TwoPointAnalysis(finding, data, m, study.ensemble).run()
     if not m.disconnected:
         find_matrix_elements(finding, data, m, study.two_points, study.ensemble)

@@ -65,7 +65,7 @@ def hadrons_in(text: str) -> list[Named]:
     refusal = None
     for names in [[text], *([text[:cut].strip(), text[cut:].strip()] for cut in cuts)]:
         try:
-            operators = list(map(_operator, names))
+            operators = list(map(operator_named, names))
         except Refusal as ambiguous:
             refusal = refusal or ambiguous
             continue
@@ -75,7 +75,7 @@ def hadrons_in(text: str) -> list[Named]:
     raise refusal or Refusal(f"`{text[:80]}` is neither a hadron nor a pair of hadrons that we know.", mend)
 
 
-def _operator(name: str) -> str:
+def operator_named(name: str) -> str:
     """Empty unless it is one meson or baryon."""
     found = [hadron.operator for hadron in hadrons_named(name[:100])]
     text = found[0] if found else _ISOSCALARS.get(re.sub("[ _]", "", name.lower()), "")

@@ -12,11 +12,11 @@ from core_architecture.plan.clauses.correlator import (
     subjects,
     write_subjects,
 )
-from core_architecture.plan.clauses.draft import Keys
+from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.momenta import momenta_up_to
 from core_architecture.plan.clauses.spin import END_GAMMAS
 from core_architecture.plan.clauses.states import operator
-from core_architecture.plan.clauses.wording import Clause, Head, Wording
+from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording
 from core_architecture.plan.correlator import Correlator
 from core_architecture.plan.disconnected import singlet_loops
 from core_architecture.plan.measurement import Axes
@@ -57,6 +57,18 @@ def _sink_current(values: Keys) -> Keys:
     return {"sink.operators": list(map(operator, values["currents"])), "measured": True}
 
 
+def _spectrum(draft: Draft) -> list[Entry]:
+    from core_architecture.plan.quantities.spectrum import spectrum  # few lines need the groups
+
+    return spectrum(draft)
+
+
+def _phase_shift(draft: Draft) -> list[Entry]:
+    from core_architecture.plan.quantities.spectrum import phase_shift
+
+    return phase_shift(draft)
+
+
 WORDING = Wording(
     [
         Head(
@@ -73,6 +85,10 @@ WORDING = Wording(
             subjects,
             "dispersion_relation",
         ),
+        Head(
+            f"(spectrum|spectra) {OF}", "spectrum of dbar g5 u, dbar gt g5 u", _spectrum, subjects_or_pairs, "spectrum"
+        ),
+        Head(f"phase-shifts {OF}", "phase shift of pi pi", _phase_shift, subjects_or_pairs, "phase_shift"),
         Head(f"decay constant {OF}", "decay constant of D_s", quantities.decay_constant, subjects, "decay_constant"),
         Head(
             f"PCAC mass [{OF}]",

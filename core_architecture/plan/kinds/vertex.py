@@ -25,6 +25,7 @@ from core_architecture.plan.language import has_index, parse_operator
 from core_architecture.plan.measurement import Axes, Distinct, one_to
 from core_architecture.plan.operators import MASS_OF
 from core_architecture.plan.plane_waves import MATRIX_AXES, FourMomenta, FourMomentum, PlaneWaves
+from core_architecture.plan.quantities.renormalisation_constants import set_defaults
 from core_architecture.plan.quantities.two_point import with_gammas
 from core_architecture.plan.shape import Site
 from core_architecture.plan.twists import UNTWISTED, check_links, quark_name
@@ -155,6 +156,12 @@ def _expand(draft: Draft) -> list[Entry]:
     return [entry, *(_legs(entry) if draft.take("legs") else [])]
 
 
+def _constants(draft: Draft) -> list[Entry]:
+    set_defaults(draft)
+    vertex, *legs = _expand(draft)
+    return [vertex | {"name": "renormalisation_constants"}, *legs]
+
+
 def _legs(entry: Entry) -> list[Entry]:
     """The propagators that amputate it."""
     used = [flavour for flavour in reversed(MASS_OF) if flavour in flavours_of(entry["currents"])]
@@ -172,7 +179,14 @@ WORDING = Wording(
             "vertex of ubar gz g5 d",
             _expand,
             lambda values: {"currents": list(map(operator, values["of"]))},
-        )
+        ),
+        Head(
+            "renormalisation constants [of of:OPERATORS]",
+            "renormalisation constants",
+            _constants,
+            lambda values: {"currents": list(map(operator, values["of"]))} if values else {},
+            "renormalisation_constants",
+        ),
     ],
     [
         replace(FOUR_MOMENTA, write=lambda m: not m.has_transfer and FOUR_MOMENTA.write(m)),

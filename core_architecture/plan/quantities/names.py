@@ -20,4 +20,7 @@ QUANTITIES = {
     "reduced_matrix_elements": Named("reduced matrix elements", ("two_point", "three_point")),
     "static_potential": Named("static potential", ("wilson_loop",)),
     "flow_scales": Named("flow scales", ("flow",)),
+    "renormalisation_constants": Named("renormalisation constants", ("vertex",)),
+    "spectrum": Named("spectrum", ("two_point", "distillation")),
+    "phase_shift": Named("phase shift", ("distillation",)),
 }

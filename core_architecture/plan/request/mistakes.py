@@ -9,11 +9,6 @@ from core_architecture.plan.clauses.draft import Piece
 from core_architecture.plan.request.grammar import FORMS, HEAD, SETTING, WORDINGS, match
 from core_architecture.plan.request.text import plain
 
-UNBUILT_HEADS = {
-    r"renormali[sz]ation\W*constant": ("RI/MOM renormalisation", "vector charge of pion"),
-    r"spectr(um|a) of": ("the head `spectrum`", "two-point of dbar g5 u, dbar gt g5 u; matrix"),
-    r"phase\W*shifts? of": ("a phase shift", "two-point of pipi"),
-}
 _UNBUILT_CLAUSES = {
     r"^fit\b|^\d+ ?states?$|correlated fit|^without config": ("steering the analysis from a request", "analyze --help"),
     r"jacobi": ("Jacobi smearing", "Gaussian smearing of width 2 with 20 steps"),
@@ -23,7 +18,7 @@ _UNBUILT_CLAUSES = {
 
 def unbuilt(piece: Piece) -> Refusal | None:
     text = plain(piece.text[:300])
-    for pattern, (method, nearest) in (UNBUILT_HEADS | _UNBUILT_CLAUSES).items():
+    for pattern, (method, nearest) in _UNBUILT_CLAUSES.items():
         if re.search(pattern, text, re.IGNORECASE):
             return piece.refusal(f"{piece.quoted}: {method} is not built.", f"The nearest that we have is `{nearest}`.")
     return None

@@ -1,10 +1,7 @@
 """Which texts are in the language. The others are prose."""
 
-import re
-
 from core_architecture.errors import Refusal
 from core_architecture.plan.request.grammar import FORMS, HEAD, match, parse
-from core_architecture.plan.request.mistakes import UNBUILT_HEADS
 from core_architecture.plan.request.text import Line, lines_of, plain
 
 
@@ -25,8 +22,7 @@ def is_clauses(text: str) -> bool:
 
 
 def _has_head(line: Line) -> bool:
-    text = plain(line.pieces[0].text)
-    return _is_unbuilt(text) or match(text, HEAD) is not None
+    return match(plain(line.pieces[0].text), HEAD) is not None
 
 
 def _is_bare_head(line: Line) -> bool:
@@ -36,7 +32,3 @@ def _is_bare_head(line: Line) -> bool:
     except Refusal:
         return False
     return found is not None and "unread" not in found[1]  # `two-point of a pion at rest` is prose
-
-
-def _is_unbuilt(text: str) -> bool:
-    return any(re.match(pattern, text, re.IGNORECASE) for pattern in UNBUILT_HEADS)

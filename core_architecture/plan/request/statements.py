@@ -58,8 +58,9 @@ class Statement:
         for entry in entries:
             added = "kind" in entry  # a correlator that the line needs, beside those that it asks for
             given = None if added else self.line.name
-            name = f"{given}_{entry['name']}"[:60] if given and len(asked) > 1 else given or entry["name"][:50]
-            notes = [f"It normalises {made[0].measurement.name}."] if added else draft.notes
+            alone = entry.pop("leading", False) or len(asked) == 1  # the one that reports for all bears the name
+            name = f"{given}_{entry['name']}"[:60] if given and not alone else given or entry["name"][:50]
+            notes = entry.get("notes", [f"It normalises {made[0].measurement.name}."]) if added else draft.notes
             with _at(self.place):
                 kind = entry.pop("as", entry.get("kind", self.kind))  # a clause may make the line another kind's
                 purpose = {} if added else {"quantities": self._quantities(draft, kind)} | steering(draft)
