@@ -35,6 +35,10 @@ LINES = {
     "eta_c vector 3pt with cbar gt c, t_seq 5": "three-point of eta_c; current cbar gt c; t_seq 5",
     "eta_c 3pt, cbar g5 c, vector current, t_seq 5": "three-point of eta_c; current cbar gt c; t_seq 5",
     "pion with dbar gz g5 u at momentum (0,0,1)": "two-point of dbar gz g5 u; momentum (0,0,1)",
+    # A part of a current is not the current as well
+    "isovector electromagnetic form factors of the proton, t_seq 5": (
+        "form factors of proton; flavour isovector; t_seq 5"
+    ),
     # `to` is a bound, and each alternative is measured
     "pion, go to p^2 = 2": "two-point of pion; momenta with p^2 <= 2",
     "Wilson loops to R=2, T=3": "Wilson loops; R = 1..2; T = 1..3",
@@ -50,6 +54,8 @@ LINES = {
     "pion, paths +z +x, +2z and -y": "two-point of pion; lines +z +x, +2z, -y",
 }
 REFUSED = {
+    "Nucleon Sachs form factors, isovector, t_seq = 5": "`flavours isovector`",
+    "u quark contribution to the electromagnetic form factor of the pion, t_seq 5": "`flavours u`",
     "proton with P- and the usual projector": "`projectors P+, P-`",
     "proton with the default projector as well as P-": "`projectors P+, P-`",
     "pion with the usual operator and dbar gt g5 u": "two ways",

@@ -148,6 +148,9 @@ def _flavours(topic: Topic, source: str, sink: str) -> list[str]:
         if not set(asked) <= {*made, *["isovector"] * (set(made) == set("ud"))}:
             raise Refusal(f"Only {' and '.join(made)} turn `{source}` into `{sink}`.", "Mend the current's flavours.")
         return []
+    if "electromagnetic" in asked and (others := ", ".join(name for name in asked if name != "electromagnetic")):
+        cause = f"Can't tell whether the electromagnetic current is wanted beside `{others}`, or has it as a part."
+        raise Refusal(cause, f"In the request language, write `flavours {others}` or `flavours {', '.join(asked)}`.")
     lines = {"quark": [f for f in fields if len(f) == 1], "antiquark": [f[0] for f in fields if len(f) > 1]}
     if any(name in lines or name.endswith("bar") for name in asked) and set(lines["quark"]) & set(lines["antiquark"]):
         raise Refusal(f"A current meets both the quark and the antiquark of `{source}`.", "Name its flavour.")

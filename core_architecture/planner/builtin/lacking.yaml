@@ -13,8 +13,8 @@ an APE step by the old link's weight: (old|original|central) link (a |the |)weig
   => In d directions, a weight f on the old link is `alpha` = 2 (d - 1) / (f + 2 (d - 1)).
 other flows: zeuthen( flow|); iwasaki( flow|); dbw2
   => Ask for the Wilson or the Symanzik flow.
-renormalised and improved currents: renormalis(ed|ation|e); ms bar; improved (axial |vector |)current(s|)
-  => Ask for the bare matrix element; the conserved current needs no renormalisation.
+words for renormalised and improved currents: renormalis(ed|ation|e); ms bar; improved (axial |vector |)current(s|)
+  => Ask for the bare matrix element, and give `renormalisation` in the ensemble's file (docs/quantities.md).
 stochastic distillation: stochastic laph; slaph
   => The request language has the exact method, as in `two-point of pion; distillation with 16 vectors at t = 0`.
 other quark actions: staggered; hisq; asqtad; (mobius |moebius |)domain wall; mobius; dwf; overlap( fermion| quark| action| operator| valence|); twisted mass; nrqcd; mixed action; fermilab; rhq
@@ -23,12 +23,12 @@ QED, background fields and chemical potentials: qed; (background|external|magnet
   => We measure in pure QCD, with equal u and d masses.
 four-point functions: (four|4) (point|pt); mixing; hadronic tensor; compton; light by light; two current insertions; double insertion
   => Ask for two-point functions, or three-point functions with one current.
-scattering and hadrons with their own momenta: scattering( length| lengths|); phase shift(s|); l(u|ue)scher; (relative|back to back) (momentum|momenta); irrep(s|)
+words for scattering and hadrons with their own momenta: scattering( length| lengths|); phase shift(s|); l(u|ue)scher; (relative|back to back) (momentum|momenta); irrep(s|)
   => The request language builds their correlators, as in `two-point of pi pi; isospin 2; irrep A1+; distillation with 64 vectors`.
-flavour singlets, which need disconnected diagrams: eta(| meson); eta(| |-)prime; eta'; (flavour |flavor |)singlet; sigma (term|terms|meson); f0; strangeness
-  => Ask for the connected part, such as `eta_s` or `the connected scalar charge`.
-gluonic correlators: glueball(s|); gluon propagator; ghost; hybrid(s|); exotic quantum numbers; gravitational; polyakov (loop |)correlator(s|)
-  => We have the plaquette, Wilson and Polyakov loops, and the flow's E and Q.
+names for flavour singlets, which need disconnected diagrams: eta(| meson); eta(| |-)prime; eta'; (flavour |flavor |)singlet; sigma (term|terms|meson); f0; strangeness
+  => Ask for the connected part, such as `eta_s`, or write `two-point of ubar g5 u + dbar g5 d; with disconnected diagrams`.
+words for gluonic correlators: glueball(s|); gluon propagator; ghost; hybrid(s|); exotic quantum numbers; gravitational; polyakov (loop |)correlator(s|)
+  => The request language has their operators, as in `plaquette; spatial planes; on each time slice`.
 excited states by name: excited( state| states|); roper; radial excitation(s|); 2s; psi'; n*; n[1535]
   => Ask for a matrix of operators (`GEVP`), or for the `negative parity` projection.
 physical units in a request: fm; mev; gev; physical( point|); in the continuum

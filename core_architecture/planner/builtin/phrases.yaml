@@ -66,6 +66,7 @@ phrases:
   (?<=current|vector|axial|scalar|tensor|SPIN) (all|both) quark: flavour=each
   (?<=conserved) current? comma? (no|instead_of) local: ""
   both? (local and conserved|conserved and local): lattice_current=local lattice_current=conserved
+  isovector electromagnetic{}: flavour=isovector structure=vector
   electric AND magnetic: sachs=electric sachs=magnetic
   FLAVOUR arrow FLAVOUR|(?<=current|OP|SPIN) (quark|antiquark)(?! line|shifted|boost|and|separation|quark|antiquark): flavour:flavour
   (?<=vector|axial|current|OP) (temporal|t direction|t{along})(?! component|STRUCTURE|current|NUM): component=t
