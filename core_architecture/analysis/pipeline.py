@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import itertools
+import time
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -43,6 +44,7 @@ from core_architecture.plan.steering import Steering
 from core_architecture.store import RunFolder
 from core_architecture.text import counted, listing
 
+QUIET_SECONDS = 5
 ALL_PAIRS = 5
 """Up to this many energies, each two give a difference. Of more, only neighbours do."""
 
@@ -76,7 +78,7 @@ def analyze(
 
     `fit` holds clauses that steer every measurement's fits, and rule over those of the plan.
     """
-    steering = read_steering(fit)
+    steering, progress = read_steering(fit), _when_long(progress)
     given = [Path(one) for one in ([path] if isinstance(path, str | Path) else path)]
     paths, boundary = list({one.resolve(): one for one in given}.values()), boundary.lower()
     if boundary not in (choices := ["auto", *BOUNDARIES]):
@@ -102,6 +104,11 @@ def analyze(
         progress("the report", None)
         write_files(analysis)
     return analysis
+
+
+def _when_long(progress: Progress) -> Progress:
+    due = time.monotonic() + QUIET_SECONDS
+    return lambda text, done: progress(text, done) if time.monotonic() > due else None
 
 
 def _refuse_for_runs(boundary: str, layout: Layout | None) -> None:
