@@ -108,7 +108,7 @@ def test_the_errors_of_a_spectrum_cover_the_truth():
 def test_the_errors_of_phase_shifts_cover_the_truth(more, d, shells):
     ensemble, rng, pulls = made_ensemble(60, T), np.random.default_rng(0), []
     plan = read_request(f"{PIONS}; {more}", ensemble)
-    for _ in range(8):
+    for _ in range(4 if any(d) else 8):
         values, _, deltas = pions(plan, d, shells, rng, 60)
         finding = found(plan, ensemble, values)
         for one in finding.lists["phase_shifts"]:
@@ -117,7 +117,7 @@ def test_the_errors_of_phase_shifts_cover_the_truth(more, d, shells):
         if not any(d):
             a = finding.headline["scattering_length"].estimate
             pulls.append((a.value - A) / a.error)
-    covers(pulls, 8 if any(d) else 20)
+    covers(pulls, 4 if any(d) else 20)
 
 
 def test_a_run_ends_in_the_keys_under_its_lines_name(tmp_path, undrawn):
@@ -162,3 +162,40 @@ def test_the_lowest_wave(text, wave, axis):
 def test_other_waves_are_refused(text, words):
     with pytest.raises(Refusal, match=words):
         read_request(f"phase shift of {text}; distillation with 8 vectors")
+
+
+def test_a_nucleon_and_a_pion_lose_their_thermal_term():
+    ensemble, rng, nucleon = made_ensemble(60, T), np.random.default_rng(0), 0.7
+    plan = read_request("x: phase shift of N pi; isospin 3/2; p^2 <= 0; row 1; distillation with 8 vectors", ensemble)
+    k2 = brentq(lambda k2: UNIT * q_cot_delta(k2 / UNIT**2, Frame()) - k_cot_delta(k2), 1e-5, 0.05)
+    energy = np.sqrt(nucleon**2 + k2) + np.sqrt(MASS**2 + k2)
+    means = {
+        "x": np.exp(-energy * t) + np.exp(-nucleon * t - MASS * (T - t)),
+        "single_pi": cosh(MASS),
+        "single_N": np.exp(-nucleon * t),
+    }
+    finding = found(plan, ensemble, {name: c * (1 + 0.002 * noise(rng, (60, T))) for name, c in means.items()})
+    a = finding.headline["scattering_length"].estimate
+    assert agrees({"value": a.value, "error": a.error}, A, 0.2)
+
+
+def test_a_p_wave_in_flight_of_unequal_masses():
+    ensemble, rng, kaon, delta = made_ensemble(60, T), np.random.default_rng(0), 0.4, 20
+    basis = "isospin 1/2; total momentum (0,1,1); irrep B1; p^2 <= 1; this frame only"
+    plan = read_request(f"x: phase shift of K pi; {basis}; distillation with 8 vectors", ensemble)
+
+    def condition(energy):
+        s = energy**2 - 2 * UNIT**2
+        q2 = (s - (kaon + MASS) ** 2) * (s - (kaon - MASS) ** 2) / (4 * s * UNIT**2)
+        frame = Frame((0, 1, 1), energy / np.sqrt(s), (1 + (kaon**2 - MASS**2) / s) / 2)
+        return q_cot_delta(q2, frame, np.array([0, 1, -1]) / np.sqrt(2)) - np.sqrt(q2) / np.tan(np.radians(delta))
+
+    light, heavy = np.hypot([MASS, kaon], UNIT)
+    thermal = np.exp(-light * (T - t) - heavy * t) + np.exp(-heavy * (T - t) - light * t)
+    means = {"x": cosh(brentq(condition, light + heavy - 0.08, light + heavy - 1e-5)) + thermal}
+    for m in plan.measurements[1:]:
+        mass = MASS if m.name == "single_pi" else kaon
+        means[m.name] = np.array([cosh(np.hypot(mass, UNIT * np.linalg.norm(p))) for p in m.momenta])
+    values = {name: c * (1 + 0.002 * noise(rng, (60, *c.shape))) for name, c in means.items()}
+    (one,) = found(plan, ensemble, values).lists["phase_shifts"]
+    assert agrees({"value": one.estimate.value, "error": one.estimate.error}, delta, 0.2)

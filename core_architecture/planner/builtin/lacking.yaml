@@ -24,7 +24,7 @@ QED, background fields and chemical potentials: qed; (background|external|magnet
 four-point functions: (four|4) (point|pt); mixing; hadronic tensor; compton; light by light; two current insertions; double insertion
   => Ask for two-point functions, or three-point functions with one current.
 words for scattering and hadrons with their own momenta: scattering( length| lengths|); phase shift(s|); l(u|ue)scher; (relative|back to back) (momentum|momenta); irrep(s|)
-  => The request language builds their correlators, as in `two-point of pi pi; isospin 2; irrep A1+; distillation with 64 vectors`.
+  => The request language has them, as in `phase shift of pi pi; isospin 2; distillation with 64 vectors`.
 names for flavour singlets, which need disconnected diagrams: eta(| meson); eta(| |-)prime; eta'; (flavour |flavor |)singlet; sigma (term|terms|meson); f0; strangeness
   => Ask for the connected part, such as `eta_s`, or write `two-point of ubar g5 u + dbar g5 d; with disconnected diagrams`.
 words for gluonic correlators: glueball(s|); gluon propagator; ghost; hybrid(s|); exotic quantum numbers; gravitational; polyakov (loop |)correlator(s|)
