@@ -22,6 +22,9 @@ LINES = {
     "correlators of the pion, kaon and rho, at momentum (0,0,1)": (
         "all: momentum (0,0,1)\ntwo-point of pion\ntwo-point of kaon\ntwo-point of rho"
     ),
+    "Pion at momentum (0,0,1). The kaon at rest. Two-point functions for both, source at (0,0,6,0).": (
+        "all: source at (0,0,6,0)\ntwo-point of pion; momentum (0,0,1)\ntwo-point of kaon"
+    ),
     # An interpolator is never a current
     "Proton axial charge, tsep = 5, C gamma4 gamma5 interpolator": "axial charge of (u C gt g5 d) u; t_seq 5",
     "pion form factor, t_seq 6, with the gt g5 interpolator": "form factor of dbar gt g5 u; t_seq 6",
@@ -54,6 +57,8 @@ LINES = {
     "pion, paths +z +x, +2z and -y": "two-point of pion; lines +z +x, +2z, -y",
 }
 REFUSED = {
+    "Pion at momentum (0,0,1). The kaon at rest. Measure the correlators with a wall source.": "`for all`",
+    "Pion at momentum (0,0,1). The kaon at rest. Decay constants for both.": "which hadrons",
     "Nucleon Sachs form factors, isovector, t_seq = 5": "`flavours isovector`",
     "u quark contribution to the electromagnetic form factor of the pion, t_seq 5": "`flavours u`",
     "proton with P- and the usual projector": "`projectors P+, P-`",

@@ -37,11 +37,11 @@ def _read_sentence(found: Outline, sentence: list[Clause]) -> None:
     fronted: list[Fact] = []
     for clause in sentence:
         _find_partners(clause, found)
-        if _has_noun(clause, found):
+        words = [f for f in having(clause.facts, "all", "several") if f is clause.facts[0] or "for" in f.lead]
+        if _has_noun(clause, found) and not _is_about_all(clause, found, bool(words)):
             _name(found, clause, named, fronted)
             continue
         _refuse_variant(clause, found)
-        words = [f for f in having(clause.facts, "all", "several") if f is clause.facts[0] or "for" in f.lead]
         if len(found.subjects) > 1 and (words or any(fact.words in _ADVERBS for fact in clause.facts)):
             found.listed = named = list(named if len(named) > 1 else found.subjects)
             _give(named, fronted + clause.facts)
@@ -80,6 +80,19 @@ def _has_noun(clause: Clause, found: Outline) -> bool:
     repeats = clause.facts[0].slot == "same" and bool(found.subjects and qualifiers(clause.facts))
     written = having(clause.facts, "operator", "body") and (not found.listed or is_gauge(found.listed[-1].facts))
     return repeats or bool(written)
+
+
+def _is_about_all(clause: Clause, found: Outline, says_all: bool) -> bool:
+    """`Two-point functions for both` or `the masses` names no new subject, and turns to all that stand before it."""
+    heads = having(clause.facts, "kind", "named", "vague")
+    apart = len(found.listed) < len(found.subjects)
+    if not (heads and apart) or any(fact.family == "state" for fact in clause.facts):
+        return False
+    kinds = [stated(facts, "kind", "named") for facts in (heads, *(subject.facts for subject in found.subjects))]
+    plain = not any(kind - {"two_point"} for kind in kinds)
+    if says_all and not plain:
+        raise Refusal(f"Can't tell which hadrons `{heads[0].words}` is for.", "Name them beside it.")
+    return says_all or (not kinds[0] - {"two_point"} and heads[-1].words.endswith("s") and len(found.listed) == 1)
 
 
 def _refuse_variant(clause: Clause, found: Outline) -> None:
