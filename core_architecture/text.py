@@ -1,6 +1,7 @@
 """Lists, counts and sizes in messages, and text that is safe to show."""
 
 import math
+import re
 from collections.abc import Sequence
 
 
@@ -16,6 +17,11 @@ def size_text(size: float) -> str:
     rounded = float(f"{size:.3g}")
     power = min(int(math.log10(max(rounded, 1)) // 3), 4)
     return f"{rounded / 1000**power:g} {('B', 'kB', 'MB', 'GB', 'TB')[power]}"
+
+
+def shown_lines(text: str) -> list[str]:
+    """Those that are not empty, each safe to show."""
+    return list(filter(None, map(one_line, re.split("[\r\n]", text))))
 
 
 def one_line(text: str) -> str:

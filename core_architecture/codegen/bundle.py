@@ -11,7 +11,7 @@ from core_architecture.codegen.cuda.files import cuda_files
 from core_architecture.codegen.functions import Module
 from core_architecture.codegen.names import Names
 from core_architecture.codegen.networks import diagrams_of
-from core_architecture.codegen.script import comment, script_of
+from core_architecture.codegen.script import comment, quotation, script_of
 from core_architecture.graph.program import Program
 from core_architecture.paths import DATA
 from core_architecture.plan.job import Layout, describe_job
@@ -30,7 +30,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["comment"] = comment
+    environment.filters |= {"comment": comment, "quotation": quotation}
     return environment
 
 

@@ -10,7 +10,7 @@ from core_architecture.graph.node import Code
 from core_architecture.graph.quarks import Dirac
 from core_architecture.graph.schedule import Block, Free, Make, Users
 from core_architecture.graph.scopes import Gauge
-from core_architecture.text import one_line
+from core_architecture.text import one_line, shown_lines
 
 WIDTH = 110
 _INDENT = "    "
@@ -30,6 +30,13 @@ def comment(text: str, width: int = 100) -> str:
     return "\n".join(f"# {line}" for line in lines)
 
 
+def quotation(text: str, most: int = 40) -> str:
+    """A comment that keeps the text's own lines. The rest of a long one is indented under its start."""
+    lines = shown_lines(text)
+    quoted = ["#   " + comment(line)[2:].replace("\n# ", "\n#       ") for line in lines[:most]]
+    return "\n".join(quoted + ["#   [...]"] * (len(lines) > most))
+
+
 def script_of(program: Block, names: Names) -> Script:
     setup, functions = [], {}
     names.use("runtime.job.Job")
@@ -39,7 +46,7 @@ def script_of(program: Block, names: Names) -> Script:
         elif isinstance(step, Block) and isinstance(step.loop, Gauge):
             # A function's fields go when it returns.
             steps = step.steps[:-1] if isinstance(step.steps[-1], Free) else step.steps
-            body = _written(step.loop.header, step.users, names) + _body(step._replace(steps=steps), names)
+            body = _written(step.loop.header, step.users, names) + _body(step._replace(steps=steps), names, set())
             functions[names.of(("function", step.loop), step.loop.function)] = _fitted(_indented(body))
     return Script(setup, functions)
 
@@ -49,7 +56,7 @@ def _written(write: Callable[[Code], list[str]], users: Users, names: Names) -> 
     return write(names)
 
 
-def _body(block: Block, names: Names) -> list[str]:
+def _body(block: Block, names: Names, explained: set[tuple[str, ...]]) -> list[str]:
     users_of = {step.node: step.users for step in block.steps if isinstance(step, Make)}
     lines: list[str] = []
     guard = block.users  # who needs the last lines
@@ -58,10 +65,10 @@ def _body(block: Block, names: Names) -> list[str]:
             own = [" = ".join([*(names[node] for node in step.nodes), "None"])]
             users = guard if all(users_of[node] == guard for node in step.nodes) else block.users
         elif isinstance(step, Make):
-            own, users = _node(step, names), users_of[step.node.leader]
+            own, users = _node(step, names, explained), users_of[step.node.leader]
         else:
             assert step.loop
-            own = _written(step.loop.header, step.users, names) + _indented(_body(step, names))
+            own = _written(step.loop.header, step.users, names) + _indented(_body(step, names, explained))
             users = block.users if step.loop.skips_finished else step.users
             lines += [""] if lines and step.loop.skips_finished else []
         if not own:
@@ -75,8 +82,12 @@ def _body(block: Block, names: Names) -> list[str]:
     return lines
 
 
-def _node(step: Make, names: Names) -> list[str]:
-    comments = (comment(text).splitlines() for text in step.node.comments(step.users))
+def _node(step: Make, names: Names, explained: set[tuple[str, ...]]) -> list[str]:
+    """Within a function, the same measurements have the same comment once."""
+    texts = step.node.comments(step.users)
+    said = (*texts, *(m.name for m in step.users))
+    comments = [] if said in explained else [comment(text).splitlines() for text in texts]
+    explained.add(said)
     return [*itertools.chain(*comments), *_written(step.node.lines, step.users, names)]
 
 

@@ -22,6 +22,8 @@ class Solves(NamedTuple):
     node: Solve
     users: Users
     repeats: int
+    sloppy: int = 0
+    """Those of its repeats that stop at the loose tolerance of all-mode averaging."""
 
 
 def repeats_of(program: Block, dims: Site) -> list[tuple[Make, int]]:
@@ -36,9 +38,23 @@ def repeats_of(program: Block, dims: Site) -> list[tuple[Make, int]]:
 
 def solves_of(program: Block, dims: Site) -> list[Solves]:
     steps = [Solves(node, users, n) for (node, users), n in repeats_of(program, dims) if isinstance(node, Solve)]
-    distilled = solves_for({node: n for node, _, n in steps if isinstance(node, Perambulator)}, dims)
-    counted = [step._replace(repeats=distilled.get(step.node, step.repeats)) for step in steps]
+    distilled = solves_for({node: n for node, _, n, _ in steps if isinstance(node, Perambulator)}, dims)
+    sloppy, counted = _Turns(dims, only_sloppy=True), []
+    for node, users, repeats, _ in steps:
+        if isinstance(node, Perambulator):
+            counted.append(Solves(node, _readers(node, steps, program.users), distilled[node]))
+        elif any(getattr(m, "sloppy", None) for m in users):
+            counted.append(Solves(node, users, repeats, sloppy.count(node.scope, users)))
+        else:
+            counted.append(Solves(node, users, repeats))
     return [step for step in counted if step.repeats]
+
+
+def _readers(node: Perambulator, steps: list[Solves], everyone: Users) -> Users:
+    """A quark's perambulators are kept on disk, for all measurements on the same vectors."""
+    alike = [step for step in steps if (step.node.source, step.node.dirac) == (node.source, node.dirac)]
+    names = {m.name for step in alike for m in step.users}
+    return [m for m in everyone if m.name in names]
 
 
 def cost_of(program: Block, dims: Site) -> Cost:
@@ -47,7 +63,7 @@ def cost_of(program: Block, dims: Site) -> Cost:
         flops += turns.count(loops, users) * node.flops(dims)
         sources += _samples(node, users, dims) if isinstance(node, Samples) else 0
     by_quark, forward, noisy, columns = Counter[str](), 0, 0, 0
-    for node, users, repeats in solves_of(program, dims):
+    for node, users, repeats, _ in solves_of(program, dims):
         if isinstance(node.loop, Batches):
             noisy += repeats
             columns += node.loop.columns(_samples(node.loop, users, dims), dims)
@@ -73,8 +89,8 @@ def _samples(loop: Samples, users: Users, dims: Site) -> int:
 class _Turns:
     """How often nested loops turn for some measurements. Each turns once for whatever any of them needs."""
 
-    def __init__(self, dims: Site) -> None:
-        self._dims = dims
+    def __init__(self, dims: Site, only_sloppy: bool = False) -> None:
+        self._dims, self._only_sloppy = dims, only_sloppy
         self._known: dict[object, int] = {}
 
     def count(self, loops: Sequence[Loop], users: Users) -> int:
@@ -83,10 +99,15 @@ class _Turns:
             self._known[key] = self._count(loops, users) if loops else 1
         return self._known[key]
 
+    def _turns(self, loop: Loop, m: Measurement) -> Sequence[Hashable]:
+        if self._only_sloppy and isinstance(loop, Samples):
+            return loop.sloppy_turns(m, self._dims)
+        return loop.turns(m, self._dims)
+
     def _count(self, loops: Sequence[Loop], users: Users) -> int:
         wanted_by: dict[Hashable, list[int]] = defaultdict(list)
         for n, m in enumerate(users):
-            for turn in loops[0].turns(m, self._dims):
+            for turn in self._turns(loops[0], m):
                 wanted_by[turn].append(n)
         if isinstance(loops[0], SourceMomenta):
             inner = ([loops[0].narrowed(users[n], turn) for n in group] for turn, group in wanted_by.items())

@@ -23,6 +23,8 @@ class LaplacianLinks(SmearedLinks):
 
     steps: Number
 
+    in_words: ClassVar[str] = "the links of distillation's Laplacian"
+
     def variable(self, code: Code) -> str:
         return "laplacian_links"
 
@@ -64,7 +66,11 @@ class Perambulator(Solve):
     source: Eigenvectors
     samples: Samples | None = None
 
-    origin: ClassVar[str] = "eigenvectors"
+    in_words: ClassVar[str] = "perambulators"
+
+    @property
+    def only_checks(self) -> bool:
+        return bool(self.source.perambulators_from)
 
     @property
     def is_forward(self) -> bool:
@@ -93,7 +99,7 @@ def solves_for(steps: Mapping[Perambulator, int], dims: Site) -> dict[Node, int]
         key = node.source, node.dirac
         new = min(repeats if node.samples else dims[3], dims[3] - slices[key])
         slices[key] += new
-        counts[node] = math.ceil(new * (1 if node.source.perambulators_from else 4 * node.source.count) / 12)
+        counts[node] = math.ceil(new * (1 if node.only_checks else 4 * node.source.count) / 12)
     return counts
 
 

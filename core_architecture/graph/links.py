@@ -66,6 +66,8 @@ class FlowedLinks(Links):
 
 
 class UnitLinks(Links):
+    in_words: ClassVar[str] = "unit links"
+
     def variable(self, code: Code) -> str:
         return "unit_links"
 

@@ -41,6 +41,8 @@ class Batches(Samples):
 class NoiseColumns(Source):
     tool: Tool = MOMENTUM
 
+    in_words: ClassVar[str] = "the noise of a quark loop"
+
     def variable(self, code: Code) -> str:
         return "eta"
 

@@ -76,6 +76,8 @@ class Node(_Fields):
 
     inline: ClassVar[bool] = False
     """Costs too little to keep, so its one line is an expression that stands wherever it is read."""
+    in_words: ClassVar[str] = "fields of this kind"
+    """What a refusal calls it, if it has no `identity()`."""
 
     def variable(self, code: Code) -> str:
         """The name that it would like."""

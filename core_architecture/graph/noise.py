@@ -96,6 +96,8 @@ class NoiseWall(Source):
     spin_diluted: bool
     k: SourceMomenta | None = None
 
+    in_words: ClassVar[str] = "a wall of noise"
+
     def variable(self, code: Code) -> str:
         return "eta_k" if self.k else "eta"
 

@@ -36,7 +36,7 @@ def _identity(node: Node) -> dict[str, Any]:
     """An inherited one would pass a new kind of field off as its parent's."""
     identity = node.identity() if "identity" in vars(type(node)) else None
     if identity is None:
-        raise _unrecordable(type(node).__name__)
+        raise _unrecordable(node.in_words)
     given = list(identity.values())
     names = [field.name for field in dataclasses.fields(node)]
     _refuse_unstated(node, [name for name in names if any(getattr(node, name) is value for value in given)])
@@ -46,7 +46,7 @@ def _identity(node: Node) -> dict[str, Any]:
 def _refuse_unstated(node: Node, names: Collection[str]) -> None:
     for field in dataclasses.fields(node):
         if field.name not in names and getattr(node, field.name) != field.default:
-            raise _unrecordable(f"the `{field.name}` of {type(node).__name__}")
+            raise _unrecordable(f"the `{field.name}` of {node.in_words}")
 
 
 def _unrecordable(what: str) -> Refusal:

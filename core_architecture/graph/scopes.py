@@ -1,13 +1,13 @@
 """The outer loops. The runtime's own loop over configurations calls a function for each gauge."""
 
 from collections.abc import Hashable, Sequence
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from core_architecture.graph.node import GAUGE_FIELD, LINK_PRODUCT, Code, Loop
 from core_architecture.plan.fields import GaugeFixing
 from core_architecture.plan.measurement import Measurement
 from core_architecture.plan.shape import Site
-from core_architecture.runtime.samples import samples_at
+from core_architecture.runtime.samples import Sample, samples_at
 
 
 class Gauge(Loop):
@@ -58,3 +58,7 @@ class Samples(Loop):
         hits = len(m.axes(dims).get("hit", [0]))
         samples = samples_at(m.placement.sites(dims), hits, m.parameters(), cfg="")  # any draw costs the same
         return [(m.placement.shift_seed, sample) for sample in samples]  # equal positions may move differently
+
+    def sloppy_turns(self, m: Measurement, dims: Site) -> Sequence[Hashable]:
+        turns = cast(list[tuple[int | None, Sample]], self.turns(m, dims))
+        return [(seed, sample) for seed, sample in turns if sample.sloppy]

@@ -41,6 +41,8 @@ class WaveSolve(Solve):
 
     leg: Leg
 
+    in_words: ClassVar[str] = "propagators from plane waves"
+
     @property
     def is_forward(self) -> bool:
         return True

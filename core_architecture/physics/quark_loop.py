@@ -56,4 +56,5 @@ def cautions(m: QuarkLoop, ensemble: Ensemble) -> Iterator[str]:
 
 def _batches(m: QuarkLoop) -> Batches:
     any_hits = m.noise.model_copy(update={"hits": 1})
-    return Batches(Gauge(m.gauge_fixing), "volume noise", any_hits, tuple(m.slices or ()))
+    shape = f"noise on {counted(len(m.slices), 'time slice')}" if m.slices else "volume noise"
+    return Batches(Gauge(m.gauge_fixing), shape, any_hits, tuple(m.slices or ()))

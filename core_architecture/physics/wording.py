@@ -36,7 +36,8 @@ def of_correlator(m: Correlator, dims: Site, kinematics: list[Fact]) -> Iterator
         yield "Wilson line W", f"{some(m.line.paths)}; links: {'none (W = 1)' if m.line.unit else links(m.line.links)}"
     if m.static:
         line = f"a temporal Wilson line, with no solve and no smearing; links: {links(m.static.links)}"
-        yield f"Static {' and '.join(sorted(m.static_flavours))}", line
+        site = "it stays at the source's position in space, so only one site contributes to sum_x"
+        yield f"Static {' and '.join(sorted(m.static_flavours))}", f"{line}; {site}"
     if m.has_derivative:
         yield "Derivatives", f"symmetric differences; links: {links(m.derivative_links)}" + _order(m)
     if m.times:

@@ -72,6 +72,17 @@ def rehearse(run: RunFolder, wrap: Wrap | None = None, compile_into: Callable[[P
     return report
 
 
+def not_transformed(plan: Plan) -> list[str]:
+    """Why the gauge transformation leaves measurements out, in a sentence for each reason."""
+    names: dict[str, list[str]] = {}
+    for m in plan.measurements:
+        if not m.is_gauge_invariant:
+            only_fixed = m.model_copy(update={"gauge_fixing": None}).is_gauge_invariant
+            reason = "computed in a fixed gauge, which this check leaves out" if only_fixed else "not gauge invariant"
+            names.setdefault(reason, []).append(f"`{m.name}`")
+    return [f"Skipped, as {reason}: {', '.join(own)}." for reason, own in names.items()]
+
+
 class _Rehearsal:
     def __init__(
         self, run: RunFolder, plan: Plan, ensemble: Ensemble, layout: Layout, scratch: Path, wrap: Wrap | None
@@ -133,12 +144,11 @@ class _Rehearsal:
         return self._compare([m.name for m in self.verified], self._serial.result(ROUGH))
 
     def _gauge_transformation(self) -> Outcome:
+        skipped = not_transformed(self.plan)
         if not self.invariant:
-            return Outcome("skipped", "No measurement is gauge invariant.")
+            return Outcome("skipped", " ".join(skipped))
         outcome = self._compare(self.invariant, self._serial.result(ROTATED))
-        if others := ", ".join(f"`{name}`" for name in self.expected if name not in self.invariant):
-            return outcome._replace(detail=f"{outcome.detail} Skipped, as not gauge invariant: {others}.")
-        return outcome
+        return outcome._replace(detail=" ".join([outcome.detail, *skipped]))
 
     def _two_ranks(self, mu: int) -> Outcome:
         launcher = launch.mpiexec()

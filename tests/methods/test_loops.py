@@ -44,7 +44,7 @@ def test_an_undiluted_hit_costs_one_column_and_hits_cost_no_memory():
     assert (cost(many).noise_columns, cost(many).solves) == (600, {"strange": 50})
     assert cost(few).peak_propagators == cost(many).peak_propagators < 3.5
     summary = physics.summarize(physics.compile_plan(read_request(few), ENSEMBLE))
-    assert "1 column a hit for each quark, so 3 in all" in summary and "Columns of volume noise: 3, in 1" in summary
+    assert "1 column a hit for each quark, so 3 in all" in summary and "the loops' noise: 3, in 1" in summary
 
 
 def test_loops_with_one_noise_share_their_solves():

@@ -221,7 +221,7 @@ def test_what_can_not_be_saved_is_refused(saved):
             return super().identity()
 
     samples = Samples(Gauge(None), "point")
-    for node, name in ((Mirrored(samples), "Mirrored"), (Weighted(samples, 0.5), "`weight` of Weighted")):
+    for node, name in ((Mirrored(samples), "no record of fields of this kind"), (Weighted(samples, 0.5), "`weight`")):
         with pytest.raises(Refusal, match=name):
             stated(node, str)
 

@@ -73,7 +73,19 @@ def distribution(draft: Draft) -> list[Entry]:
 def _entry(draft: Draft, named: str, structure: str | None) -> Entry:
     entry = with_current(draft, named, structure, ["t_seq", "current", "q", "tau"]) | quark_flow(draft)
     entry["t_seq"] = draft.take("t_seq") or separations(draft)
+    if min(entry["t_seq"]) < 0:
+        raise _backward(draft, entry["t_seq"])
     return entry | draft.given("coherent_sinks", *["separations"] * any(map(is_four_quark, entry["currents"])))
+
+
+def _backward(draft: Draft, t_seq: list[int]) -> Refusal:
+    ensemble, mend = draft.ensemble(), "For a sink n slices before the source, give Lt - n."
+    if ensemble and ensemble.t_boundary == "dirichlet":
+        mend = "With a Dirichlet boundary, put the sink after the source."
+    elif ensemble and -min(t_seq) < (extent := ensemble.dims[3]):
+        forward = dict.fromkeys(t + extent * (t < 0) for t in t_seq)
+        mend = f"For a sink before the source on Lt = {extent}, write `t_seq {', '.join(map(str, forward))}`."
+    return draft.refusal("t_seq", f"t_seq counts forwards from the source, so it can't be {min(t_seq)}.", mend)
 
 
 def with_current(draft: Draft, named: str, structure: str | None, axes: list[str]) -> Entry:
