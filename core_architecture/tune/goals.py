@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from core_architecture.analysis.findings import HBAR_C
 from core_architecture.errors import Refusal
 from core_architecture.plan.documents import Model, validate
+from core_architecture.plan.uncertain import error_of, uncertain
 
-HBAR_C = 197.3269804  # MeV fm
 MAX_MATCHES = 3
 Aim = Literal["match", "minimise", "maximise"]
-_TARGET = re.compile(r"([+-]?\d*\.?(\d*))(?:\((\d*\.?\d+)\))?(e[+-]?\d\d?)? ?(mev|gev)?")
 
 
 @dataclass(frozen=True)
@@ -101,19 +102,20 @@ def _name(text: str) -> str:
 
 
 def _target(text: str, name: str, spacing_fm: float | None) -> tuple[float, float]:
-    parts = _TARGET.fullmatch(text.strip().lower().replace("\u2212", "-"))
-    if not parts or not re.search(r"\d", parts[1]):
-        raise Refusal(f"The target `{text}` is no number.", "Write it as 0.95, 689 MeV or 2.9839(4) GeV.")
-    number, _, digits, power, unit = parts.groups("")
-    last_place = 1 if "." in digits else 10.0 ** -len(number.partition(".")[2])
-    scale = float(f"1{power}")
-    if unit:
-        if not re.search(r"(energy|mass|decay_constant)$", name):
-            raise Refusal(f"{name} is no energy, so its target can't be {text}.", "Give it in lattice units.")
-        if not spacing_fm:
-            raise Refusal(
-                f"The target {text} needs the lattice spacing, and the ensemble has none.",
-                "Give it in lattice units, or --set ensemble.spacing_fm=VALUE.",
-            )
-        scale *= spacing_fm / HBAR_C * (1000 if unit == "gev" else 1)
-    return float(number) * scale, float(digits or 0) * last_place * scale
+    """In lattice units, with its own error and the spacing's."""
+    number, unit, *_ = *re.split(r"([mg]ev)$", text.strip().lower()), ""
+    try:
+        target = uncertain(number)
+    except ValueError:
+        raise Refusal(f"The target `{text}` is no number.", "Write it as 0.95, 689 MeV or 2.9839(4) GeV.") from None
+    if not unit:
+        return float(target), target.error
+    if not re.search(r"(energy|mass|decay_constant)$", name):
+        raise Refusal(f"{name} is no energy, so its target can't be {text}.", "Give it in lattice units.")
+    if not spacing_fm:
+        raise Refusal(
+            f"The target {text} needs the lattice spacing, and the ensemble has none.",
+            "Give it in lattice units, or --set ensemble.spacing_fm=VALUE.",
+        )
+    scale = (1000 if unit == "gev" else 1) / HBAR_C
+    return scale * target * spacing_fm, scale * math.hypot(target.error * spacing_fm, target * error_of(spacing_fm))

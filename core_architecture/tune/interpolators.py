@@ -18,7 +18,7 @@ from core_architecture.errors import Refusal
 from core_architecture.plan.language import has_index, parse_operator, tidy
 from core_architecture.plan.operators import Momentum
 from core_architecture.plan.request import read_request
-from core_architecture.tune.quantum_numbers import inner, overlap, require_like, tensors_of
+from core_architecture.tune.quantum_numbers import inner, overlaps, require_like, tensors_of
 
 MAX_BASIS = 8
 STEPS = (0.125, 0.25, 0.5, 1.0, 2.0)
@@ -40,16 +40,14 @@ class Interpolator:
         require_like(value, self.starts[0], self.momenta)
         return tidy(value)
 
-    def same(self, first: str, second: str) -> bool:
-        return overlap(first, second) > 1 - 1e-6
+    def same(self, first: list[str], second: list[str]) -> NDArray[Any]:
+        """For each pair, whether the one is a multiple of the other."""
+        return overlaps(first, second) > 1 - 1e-6
 
     def features(self, values: list[str]) -> NDArray[Any]:
         """Points whose distances are the sines of the angles between the operators."""
         distinct = list(dict.fromkeys(values))
-        gram = np.eye(len(distinct))
-        for a, b in itertools.combinations(range(len(distinct)), 2):
-            gram[a, b] = gram[b, a] = overlap(distinct[a], distinct[b])
-        weights, vectors = np.linalg.eigh(gram)
+        weights, vectors = np.linalg.eigh(overlaps(distinct, distinct))
         points = vectors[:, weights > 1e-9] * np.sqrt(weights[weights > 1e-9] / 2)
         return points[[distinct.index(value) for value in values]]
 
@@ -60,11 +58,14 @@ class Interpolator:
             return term
         coefficients = _expand(parent, self.basis)
         if not coefficients:
-            return f"{parent} {_signed(step, term)}"
+            tensors_of(longer := f"{parent} {_signed(step, term)}")  # refuses one that is too long
+            return longer
         coefficients[term] += step
-        largest = max(coefficients.values(), key=abs) or 1
+        largest = max(coefficients.values(), key=abs)
+        if abs(largest) < 1e-3:
+            return parent
         terms = [_signed(c / largest, text) for text, c in coefficients.items()]
-        return " ".join(filter(None, terms)).removeprefix("+ ") or parent
+        return " ".join(filter(None, terms)).removeprefix("+ ")
 
     @cached_property
     def basis(self) -> list[str]:

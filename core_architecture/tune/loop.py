@@ -87,7 +87,7 @@ class Loop:
         known = {lab.signature(trial.values) for trial in trials}
         for candidate in itertools.islice(chooser.candidates(trials), MAX_DROPPED):
             with suppress(Refusal):
-                if lab.signature(candidate.values) not in known:
+                if lab.signature(lab.space.checked(candidate.values)) not in known:
                     yield candidate
 
     def _can_afford(self, candidate: Candidate) -> bool:

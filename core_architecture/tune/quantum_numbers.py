@@ -27,7 +27,7 @@ FLAVOURS = "udscb"
 _SIZE = 4 * len(FLAVOURS)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def tensors_of(text: str, i: int = 0) -> Tensors:
     tensors: Tensors = {}
     for term in parse_operator(text, i).terms:
@@ -53,10 +53,13 @@ def inner(left: Tensors, right: Tensors) -> complex:
     return complex(sum(np.vdot(left[key], right[key]) for key in left.keys() & right.keys()))
 
 
-def overlap(first: str, second: str) -> float:
-    """The squared cosine of their angle: 1 for multiples of one operator."""
-    a, b = tensors_of(first), tensors_of(second)
-    return abs(inner(a, b)) ** 2 / (inner(a, a) * inner(b, b)).real
+def overlaps(first: list[str], second: list[str]) -> NDArray[np.float64]:
+    """The squared cosine of each pair's angle: 1 for multiples of one operator."""
+    operators = [tensors_of(text) for text in first + second]
+    zeros = {key: np.zeros_like(tensor) for operator in operators for key, tensor in operator.items()}
+    rows = np.array([np.concatenate([one.get(key, zeros[key]).ravel() for key in zeros]) for one in operators])
+    rows = rows[:, rows.any(axis=0)] / np.linalg.norm(rows, axis=1, keepdims=True)
+    return np.abs(rows[: len(first)].conj() @ rows[len(first) :].T) ** 2
 
 
 def require_like(text: str, start: str, momenta: tuple[Momentum, ...]) -> None:

@@ -34,6 +34,8 @@ class Trial(BaseModel):
     note: str = ""
     energy: Result | None = None
     """Of the hadron that an open variable interpolates."""
+    has_plateau: bool = False
+    """If not, that energy is an effective one, and so an upper bound."""
     seconds: float = 0.0
     residual: float | None = None
     gpu_hours: float = 0.0

@@ -118,6 +118,7 @@ class Runs:
         results = [scores.result(goal) for goal in self.lab.goals]
         if self.lab.interpolated:
             trial.energy = scores.energy(self.lab.interpolated)
+            trial.has_plateau = scores.has_plateau(self.lab.interpolated)
             self._require_same_state(trial)
         trial.seconds = scores.seconds.value
         trial.state, trial.results = "done", results
@@ -128,6 +129,7 @@ class Runs:
         own, wanted = trial.energy, start.energy
         if not (own and wanted):
             raise Unsupported("The start has no energy to compare this operator's with.")
-        if abs(own.value - wanted.value) > AGREEMENT * math.hypot(own.error, wanted.error):
+        excess = abs(own.value - wanted.value) if start.has_plateau else own.value - wanted.value
+        if excess > AGREEMENT * math.hypot(own.error, wanted.error):
             found, expected = with_error(own.value, own.error), with_error(wanted.value, wanted.error)
             raise Unsupported(f"Its energy, {found}, is not the start's, {expected}.")

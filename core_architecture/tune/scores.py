@@ -30,20 +30,27 @@ from core_architecture.tune.record import Result
 EXCITED = "excited_fraction"
 _UNFITTED = (EXCITED, "mean", "Q", "t0", "w0", "topological_susceptibility")
 _OF_KIND = {
-    "three_point": ["bare_charge", "charge", "over_vector_charge", "bare_matrix_element", "radius_squared"],
-    "wilson_loop": ["r0", "r1", "string_tension"],
-    "flow": ["t0", "w0", "Q", "topological_susceptibility"],
+    "three_point": ["bare_charge", "bare_matrix_element"],
+    "flow": ["t0", "w0", "Q"],
     **{kind: ["mean"] for kind in ("plaquette", "polyakov_loop", "quark_loop", "custom")},
+}
+_OF_QUANTITY = {
+    "dispersion_relation": ["c_squared", "xi"],
+    "decay_constant": ["bare_decay_constant", "decay_constant"],
+    "pcac_mass": ["bare_pcac_mass", "pcac_mass"],
+    "charge": ["charge", "over_vector_charge"],
+    "form_factors": ["radius_squared"],
+    "static_potential": ["r0", "r1", "string_tension"],
+    "flow_scales": ["topological_susceptibility"],
+    "phase_shift": ["scattering_length"],
 }
 
 
 def keys_of(m: Measurement) -> list[str]:
     """The single numbers that its analysis can give."""
-    if m.insertions or not m.operators:
-        return _OF_KIND.get(m.kind, [])
-    keys = ["energy", EXCITED] + ["c_squared", "xi"] * (len(getattr(m, "momenta", ())) > 1)
-    if len(set(m.operators)) > 1:
-        keys += ["bare_decay_constant", "decay_constant", "bare_pcac_mass", "pcac_mass"]
+    keys = ["energy", EXCITED] if m.operators and not m.insertions else list(_OF_KIND.get(m.kind, []))
+    for quantity in m.quantities or ():
+        keys += _OF_QUANTITY.get(quantity, [])
     return keys
 
 
@@ -86,9 +93,12 @@ class Scores:
 
     def energy(self, line: str) -> Result:
         """The fitted one. Where too few configurations or slices allow no fit, the effective one at the late time."""
-        if "energy" in self._analysis.get(line, {}):
+        if self.has_plateau(line):
             return self._number(line, "energy")
         return _result(excited_share(self._data[line], *self.times).energy)
+
+    def has_plateau(self, line: str) -> bool:
+        return "energy" in self._analysis.get(line, {})
 
     def observable(self, goal: Goal) -> Any:
         """As a pyerrors `Obs`. None for a time or an error, which has no samples."""
@@ -119,7 +129,7 @@ class Scores:
         found = entry.get(key) or {}
         if found.get("value") is None or found.get("error") is None:
             reasons = [note["text"] for note in entry.get("notes", [])]
-            raise Unsupported(" ".join([f"The analysis gives no {line}.{key}.", *reasons[-2:]]))
+            raise Unsupported(" ".join([f"The analysis gives no {line}.{key}.", *reasons[:3]]))
         return Result(value=found["value"], error=found["error"])
 
     @cached_property

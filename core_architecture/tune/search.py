@@ -5,6 +5,7 @@ It depends on the seed and the trials so far, and on nothing else. So a campaign
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -44,7 +45,7 @@ class Search:
     choose_parent: Callable[[list[Trial], dict[str, float]], Trial | None] = puct.choose_parent
 
     def candidates(self, trials: list[Trial]) -> Iterator[Candidate]:
-        """The best first. The caller takes the first that compiles."""
+        """The best first. The caller takes the first that is valid."""
         yield from self._new([Candidate(values, "start") for values in self.space.starts], trials)
         rewards = self._rewards(finished(trials))
         parent = self.choose_parent(trials, rewards) if rewards else None
@@ -71,8 +72,8 @@ class Search:
         values = dict(parent)
         for name, variable in self.space.free.items():
             if isinstance(variable, Interpolator):
-                with suppress(Refusal):  # a sum may cancel, or grow too long
-                    values[name] = variable.checked(variable.near(parent[name], rng))
+                with suppress(Refusal):  # a sum may grow too long
+                    values[name] = variable.near(parent[name], rng)
             else:
                 values[name] = variable.at(variable.place(parent[name]) + STEP * rng.normal())
         return values
@@ -81,7 +82,8 @@ class Search:
         distinct: dict[str, Candidate] = {}
         for candidate in candidates:
             distinct.setdefault(repr(candidate.values), candidate)
-        return [one for one in distinct.values() if not any(self.space.same(one.values, t.values) for t in trials)]
+        are_known = self.space.are_known([one.values for one in distinct.values()], [trial.values for trial in trials])
+        return list(itertools.compress(distinct.values(), ~are_known))
 
     def _ranked(self, candidates: list[Candidate], trials: list[Trial]) -> list[Candidate]:
         done = finished(trials)

@@ -134,9 +134,12 @@ class Space:
                 checked[name] = self.variables[name].checked(value)
         return checked
 
-    def same(self, first: Values, second: Values) -> bool:
-        closed = all(first[name] == second[name] for name in self.variables if name not in self.open)
-        return closed and all(v.same(first[name], second[name]) for name, v in self.open.items())
+    def are_known(self, points: list[Values], known: list[Values]) -> NDArray[Any]:
+        same = np.ones((len(points), len(known)), bool)
+        for name, variable in self.free.items() if same.size else ():
+            new, old = [values[name] for values in points], [values[name] for values in known]
+            same &= variable.same(new, old) if isinstance(variable, Interpolator) else [[a == b for b in old] for a in new]
+        return np.asarray(same.any(axis=1))
 
     def features(self, points: list[Values]) -> NDArray[Any]:
         return np.hstack([v.features([values[name] for values in points]) for name, v in self.free.items()])
