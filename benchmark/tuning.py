@@ -2,8 +2,8 @@
 
     python benchmark/tuning.py [--out experiments/tuning]
 
-A method's score after n trials is the regret of the trial that it would then hand over: that trial's true value, without
-its noise, less the objective's least. No lattice is computed, and no model takes part.
+A method's score after n trials is the regret of the trial that it would then hand over: that trial's true value,
+without its noise, less the objective's least. No lattice is computed, and no model takes part.
 """
 
 from __future__ import annotations
@@ -125,9 +125,9 @@ def main() -> None:
 
     head = [
         "# Tuning against matched baselines\n",
-        f"Made objectives with noise, from `python benchmark/tuning.py`: the mean regret of {options.seeds} seeds, with",
-        "its error. `regrets.json` has each seed's regret after each trial. No model takes part.\n",
-        f"| objective | method | {half // 2} trials | {half} | {options.trials} | trials to random search's last |",
+        f"Made objectives with noise, from `python benchmark/tuning.py`: the mean regret of {options.seeds} seeds,",
+        "with its error. `regrets.json` has each seed's regret after each trial. No model takes part.\n",
+        f"| objective | method | {half // 2} trials | {half} | {options.trials} | trials to match random |",
         "|---|---|---|---|---|---|",
     ]
     options.out.mkdir(parents=True, exist_ok=True)

@@ -29,9 +29,9 @@ class Excited(NamedTuple):
 
 
 def default_times(ensemble: Ensemble) -> tuple[int, int]:
-    """The late one is at most a quarter of the way round, before a backward state matters."""
+    """All slices lie in the first quarter of the way round, before a backward state matters."""
     late = round(LATE_FM / ensemble.spacing_fm) if ensemble.spacing_fm else LATE_SLICE
-    return EARLY, max(EARLY + 1, min(late, ensemble.dims[3] // 4))
+    return EARLY, max(EARLY + 1, min(late, ensemble.dims[3] // 4 - 1))
 
 
 def excited_share(data: Data, early: int, late: int) -> Excited:

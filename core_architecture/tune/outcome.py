@@ -79,6 +79,8 @@ def _best(lab: Laboratory, record: Record) -> str:
     record.best = _answer(winner)
     if not start:
         return f"On fresh data, {found}."
+    if winner is start and record.fresh[-1] is not start:
+        return f"The winner failed on fresh data, so the start stays: {found}."
     if winner is start:
         return f"Nothing was found that beats the start. On fresh data, {found}."
     gain = goal.sign * (start.results[0].value - winner.results[0].value)

@@ -138,7 +138,9 @@ class Space:
         same = np.ones((len(points), len(known)), bool)
         for name, variable in self.free.items() if same.size else ():
             new, old = [values[name] for values in points], [values[name] for values in known]
-            same &= variable.same(new, old) if isinstance(variable, Interpolator) else [[a == b for b in old] for a in new]
+            same &= (
+                variable.same(new, old) if isinstance(variable, Interpolator) else [[a == b for b in old] for a in new]
+            )
         return np.asarray(same.any(axis=1))
 
     def features(self, points: list[Values]) -> NDArray[Any]:

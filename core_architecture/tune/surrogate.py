@@ -20,6 +20,8 @@ from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 
 Array = NDArray[Any]
 LENGTHS = (0.15, 5.0)  # in units of a variable's range; a few trials can't tell shorter ones from noise
+ANGLES = (0.15, 1.0)  # between operators, of which orthogonal ones lie 1 apart
+CONTRAST = 3.0  # errors by which a goal is taken to vary at least
 MARGIN = 0.1  # of the trials' span, from the worst of them to the corner of the area
 
 
@@ -54,11 +56,11 @@ def _shortfall(level: float, mean: Array, spread: Array) -> Array:
 
 
 def _predict(x: Array, y: Array, errors: Array, pending: Array, points: Array, isotropic: bool) -> tuple[Array, Array]:
-    """In units of the trials' scatter."""
-    scale = y.std() or 1.0
+    """In units of the trials' scatter. Trials that agree within their errors don't show that the goal is flat."""
+    scale = max(y.std(), CONTRAST * np.median(errors)) or 1.0
     y, noise = (y - y.mean()) / scale, (errors / scale) ** 2 + 1e-6
-    lengths = 0.5 if isotropic else np.full(x.shape[1], 0.5)
-    kernel = ConstantKernel(1.0, (0.3, 30.0)) * Matern(lengths, LENGTHS, nu=2.5)
+    lengths, bounds = (0.5, ANGLES) if isotropic else (np.full(x.shape[1], 0.5), LENGTHS)
+    kernel = ConstantKernel(1.0, (0.3, 30.0)) * Matern(lengths, bounds, nu=2.5)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # a length at its bound is as meant
         process = GaussianProcessRegressor(kernel, alpha=noise).fit(x, y)

@@ -157,3 +157,14 @@ def test_the_shipped_campaigns_need_only_their_answers(monkeypatch, tiny, name):
     answers = ["--target=2", "--set=ensemble.masses.charm=2"] if name == "charm-mass" else ["--hadron=kaon"]
     options = "--ensemble", tiny, "--configs=1:15", "--set=budget.trials=2", "--run-dir=c", "--non-interactive"
     assert succeed("tune", name, *answers, *options).splitlines()[-1].startswith(("--set", "--task"))
+
+
+@pytest.mark.parametrize(
+    ("clause", "is_shared"), [("Coulomb gauge", True), ("smearing links 1 APE step, alpha {x}", False)]
+)
+def test_only_fields_that_do_not_vary_are_shared(tiny, monkeypatch, clause, is_shared):
+    score_by(monkeypatch, lambda values, fresh: [values["x"]])
+    request = f"eta: mass of eta_s; Gaussian smearing of width {{x}} with 20 steps; {clause}"
+    ended = tune(tiny, request=request, vary={"x": {"from": 0.1, "to": 0.7}}, goal={"match": "eta.energy", "to": 0.1})
+    assert ended.code == 0
+    assert ("Disk space" in ended.out) == is_shared

@@ -139,3 +139,8 @@ def test_fresh_sources_are_as_many_and_all_new(tiny, sources):
     pion, kaon = (m.placement.sites(ensemble.dims) for m in with_fresh_sources(plan, ensemble).measurements)
     assert pion == kaon
     assert len(set(pion) - set(old)) == len(old)
+
+
+def test_trials_that_agree_within_their_errors_send_the_search_elsewhere():
+    x, y, errors = np.array([[0.0], [0.1], [0.15]]), np.array([[0.62], [0.597], [0.598]]), np.full((3, 1), 0.05)
+    assert surrogate.expected_gain(x, y, errors, x[:0], np.array([[0.12], [0.9]]), True).argmax() == 1

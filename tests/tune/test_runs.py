@@ -49,7 +49,6 @@ def test_a_match_on_slurm_outlives_kill_9(tiny, monkeypatch):
         "vary": {"rho": {"from": 0.02, "to": 0.1}},
         "goal": {"match": "p.mean", "to": 0.9},
         "budget": {"trials": 2},
-        "share": [],
     }
     Path("campaign.yaml").write_text(yaml.safe_dump(campaign))
     options = "--ensemble", str(tiny), "--cluster=site.yaml", "--run-dir=c", "--non-interactive"
