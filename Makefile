@@ -5,7 +5,7 @@ VENV ?= .venv
 .PHONY: demo test
 
 demo: $(VENV)/.installed
-	$(VENV)/bin/python run.py --task "Calculate the pion and proton two-point correlators" --ensemble demo --cluster local --planner builtin --non-interactive
+	$(VENV)/bin/python run.py --task configs/demo.txt --ensemble demo --cluster local --non-interactive
 
 test: $(VENV)/.installed-test
 	$(VENV)/bin/python -m pytest -n 2 --dist worksteal -m "not slow and not model_server"
