@@ -40,7 +40,7 @@ def fit_dispersion(
     chain = finding.chain
     plot = Plot(channel, "p^2", "E^2", [Series("", x, squares[0], np.hypot(chain.error(squares), spread))])
     finding.plots.append(plot)
-    data = Points(x, squares, chain, spread)
+    data = Points(x, squares, chain, spread, finding.steering)
     # Lattice artefacts grow with p, so the largest momenta go first.
     for count in range(min(len(x), data.most), min(len(x), 3) - 1, -1):
         fit = data.fit_linear("line", np.arange(count), np.vander(x[:count], 2))

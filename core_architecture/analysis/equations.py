@@ -147,7 +147,7 @@ def mass_at(end: int, equations: list[Equation], finding: Finding, norms: Norms)
     """Of the source (0) or the sink (1), from its slowest two-point function and E^2 = m^2 + p^2."""
     slowest = min(equations, key=lambda equation: np.linalg.norm(equation.momenta[end]))
     norm, p = slowest.ends[end], slowest.momenta[end]
-    fits = Finding(finding.name, finding.kind, finding.chain)
+    fits = Finding(finding.name, finding.kind, finding.chain, steering=norm.measurement.steering)
     data = replace(norm.data, values=norm.values[:, norm.data.axes["t"]])
     decay = TwoPointAnalysis(fits, data, norm.measurement, norms.ensemble).decay(data, "re", "")
     if not (energy := find_energy(fits, "", decay)):

@@ -33,7 +33,7 @@ from core_architecture.analysis.parts import NO_SUM, Share, name_share, shares_o
 from core_architecture.analysis.quantities import find_quantities
 from core_architecture.analysis.results import Progress, Results
 from core_architecture.analysis.reweighting import effective_size
-from core_architecture.analysis.selection import require_known, say_left_out, without
+from core_architecture.analysis.selection import require_known, say_if_unfitted, say_left_out, without
 from core_architecture.analysis.statistics import Estimate, exceptional
 from core_architecture.analysis.study import Study
 from core_architecture.analysis.two_point import analyze_outside
@@ -148,6 +148,8 @@ def _of_file(
     findings = list(found.values())
     for finding in findings:
         compare_streams(finding, measured[finding.name].values)
+        if finding.kind == "flow":
+            say_if_unfitted(finding)
     notes += _reweighting(findings, weights or path)
     provenance = {"file": str(path.resolve()), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
     title = f"{path.name}: {counted(max(finding.chain.size for finding in findings), 'sample')}"
@@ -163,16 +165,20 @@ def _of_runs(runs: list[RunFolder], weights: Path | None, asked_for: Steering, p
     stored = _with_weights(stored, factor_file)
     require_known(asked_for, list(stored.values()))
     vacuum = {name: one.vacuum for name, one in results.gathered.items()}
+    steered = {
+        name: one.measurement.model_copy(update={"fit": one.measurement.steering.under(asked_for)})
+        for name, one in results.gathered.items()
+    }
     studies: dict[str, Study] = {}
     asked = []
     for count, (name, whole) in enumerate(stored.items(), 1):
         progress(f"{name}, {count} of {len(stored)}", None)
         gathered = results.gathered[name]
-        m, steering = gathered.measurement, gathered.measurement.steering.under(asked_for)
+        m, steering = gathered.measurement, steered[name].steering
         # A line leaves its configurations out of the correlators that it is divided by, too.
         if (key := str(steering.without)) not in studies:
             kept = {other: for_analysis(without(data, steering)) for other, data in stored.items()}
-            measured = [(results.gathered[other].measurement, data) for other, data in kept.items()]
+            measured = [(steered[other], data) for other, data in kept.items()]
             studies[key] = Study(ensemble, measured, vacuum)
         connected = without(whole, steering)
         shares = shares_of(name, connected, results)
@@ -235,6 +241,7 @@ def _of_measurement(
         if not (share and getattr(m, "disconnected", None)):  # only their sum gives what was asked for
             find_quantities(finding, data, m, study)
         compare_streams(finding, data.values)
+    say_if_unfitted(finding)
     name_share(finding, share, m)
     return finding
 

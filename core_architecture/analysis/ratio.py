@@ -117,7 +117,8 @@ class Norms:
                 samples[:, ~np.isin(np.arange(period), clean.t)] = np.nan
             elif sign:
                 require_samples(self.chain)
-                energy = find_energy(Finding("", "", self.chain), "", folded(t, samples[:, t], period, sign))
+                fits = Finding("", "", self.chain, steering=norm.measurement.steering)
+                energy = find_energy(fits, "", folded(t, samples[:, t], period, sign))
                 if not energy:
                     raise Unsupported(
                         f"No ratio: `{norm.measurement.name}` gives no energy, which the removal of its backward "

@@ -1,4 +1,4 @@
-"""Configurations that the physicist leaves out."""
+"""Configurations that the physicist leaves out, and clauses that find no fit to steer."""
 
 from __future__ import annotations
 
@@ -28,6 +28,12 @@ def say_left_out(finding: Finding, whole: Data) -> None:
         finding.say(f"Left out as asked: configurations {listing(left_out, 12)}.")
     if absent:
         finding.say(f"Not among its configurations, so not left out: {listing(absent, 12)}.")
+
+
+def say_if_unfitted(finding: Finding) -> None:
+    asked = finding.steering.model_dump(exclude_none=True, exclude={"without"})
+    if asked and not (finding.failures or any(quantity.quality for quantity in finding.quantities)):
+        finding.say("None of its results is a fit, so the clauses that steer one do not apply to it.")
 
 
 def require_known(steering: Steering, measured: list[Data]) -> None:

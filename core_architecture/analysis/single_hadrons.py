@@ -31,7 +31,7 @@ def view(m: Distillation) -> TwoPoint:
 
 class SingleHadrons:
     def __init__(self, finding: Finding, study: Study) -> None:
-        self.chain, self.study = finding.chain, study
+        self.chain, self.steering, self.study = finding.chain, finding.steering, study
         self.fitted: dict[Any, Estimate] = {}
 
     def of(self, shell: Shell) -> list[Estimate]:
@@ -66,7 +66,7 @@ class SingleHadrons:
         rows, axis = self._like(data, p), list(data.axes).index("p")
         mean = data.values.take(rows, axis).mean(axis, keepdims=True)
         one = next(channels(replace(data, values=mean, axes=data.axes | {"p": [data.axes["p"][rows[0]]]}), "t"))
-        fits = Finding(m.name, m.kind, self.chain)
+        fits = Finding(m.name, m.kind, self.chain, steering=self.steering.under(m.steering))
         decay = TwoPointAnalysis(fits, data, view(m), self.study.ensemble).decay(one, "re", "")
         if energy := find_energy(fits, "", decay):
             return energy.estimate

@@ -17,6 +17,7 @@ from core_architecture.analysis.data import Data, channel_name, channels, member
 from core_architecture.analysis.decay import Decay
 from core_architecture.analysis.findings import Band, Finding, Plot, Quantity, Series, Unsupported
 from core_architecture.analysis.fitting import Points, require_samples, say_if_poor, thinned
+from core_architecture.analysis.limit import limit_between
 from core_architecture.analysis.ratio import Norm, Norms, same_sources
 from core_architecture.analysis.statistics import MIN_FOR_ERRORS, SIGNIFICANT, Array, Estimate, Samples, resample
 from core_architecture.analysis.symmetry import Part, multiple, parts
@@ -183,6 +184,13 @@ class ThreePointAnalysis:
             results += [joint()] if joint else []
         except Unsupported as reason:
             self.finding.say(f"No joint fit. {reason}", channel)
+            joint = None
+        if self.finding.steering.states and not joint:  # neither a plateau nor a sum has a number of states
+            self.finding.quantities += results
+            estimate, quality = limit_between(ratios, self.finding)
+            results = [
+                Quantity(name, ", ".join(filter(None, [channel, "fit of the ratio"])), estimate, quality=quality)
+            ]
         if not results:
             return None
         self.finding.quantities += results
@@ -226,6 +234,8 @@ class ThreePointAnalysis:
         return Quantity(name, channel, estimate, quality=quality)
 
     def _summation(self, channel: str, name: str, ratios: Ratios) -> Quantity:
+        if self.finding.steering.window:
+            raise Unsupported("It sums over every tau, and a window was asked for.")
         whole = {t_seq: ratio.sum(axis=1) for t_seq, (tau, ratio) in ratios.items() if len(tau) == t_seq - 1 > 0}
         if len(whole) < 3:
             raise Unsupported("It needs three values of t_seq.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -61,7 +62,8 @@ class TwoPointAnalysis:
         self.fitted: list[tuple[Members, Decay, Quantity]] = []
         """The channels that gave an energy, if the line asks for a mass."""
 
-    def run(self) -> None:
+    def run(self, smearings: Sequence[tuple[TwoPoint, Data]] = ()) -> None:
+        """`smearings` are other correlators of the same operators, which join the fit of a mass."""
         m, energies = self.measurement, []
         matrix = m.pairs == "matrix" and all(len(self.data.axes.get(axis, [])) > 1 for axis in _ENDS)
         if m.static:
@@ -73,11 +75,25 @@ class TwoPointAnalysis:
         for group in self.finding.within_limit(channels(self.data, "p", "t")):
             energies += self._along_momenta(group, matrix=False)
         # The measurement's own energy is never borrowed from a later channel, which may be another state.
-        if energy := self._joint() or energies[0]:
+        if energy := self._joint(smearings) or energies[0]:
             self.finding.headline["energy"] = energy
 
-    def _joint(self) -> Quantity | None:
-        """From the channels that hold the hadron of the first."""
+    def _joint(self, smearings: Sequence[tuple[TwoPoint, Data]]) -> Quantity | None:
+        alike = self._alike()
+        for m, data in smearings:
+            if data.axes["config"] != self.data.axes["config"]:
+                self.finding.say(f"`{m.name}` is left out of the joint fit, since its configurations differ.")
+                continue
+            other = TwoPointAnalysis(self.finding, data, m, self.ensemble)
+            first = members(next(channels(data, "t")))
+            for one in self.finding.within_limit(channels(data, "t")):
+                if other._same_hadron(first, members(one)):
+                    other._energy(one, m.name)
+            alike += other._alike()
+        return find_shared_energy(self.finding, alike) if len(alike) > 1 else None
+
+    def _alike(self) -> list[tuple[Decay, Quantity]]:
+        """The fitted channels that hold the hadron of the first."""
         first = members(next(channels(self.data, "t")))
         alike, pairs = [], set()
         for made_of, decay, energy in self.fitted:
@@ -85,7 +101,7 @@ class TwoPointAnalysis:
             if pair not in pairs and self._same_hadron(first, made_of):
                 alike.append((decay, energy))
                 pairs.add(pair)
-        return find_shared_energy(self.finding, alike) if len(alike) > 1 else None
+        return alike
 
     def _same_hadron(self, first: Members, other: Members) -> bool:
         if any(first[axis] != other[axis] for axis in first if axis not in _ENDS):
@@ -116,11 +132,12 @@ class TwoPointAnalysis:
             find_dispersion(self.finding, channel, dict(zip(momenta, energies, strict=True)), self.ensemble)
         return energies
 
-    def _energy(self, one: Data) -> Quantity | None:
+    def _energy(self, one: Data, origin: str = "") -> Quantity | None:
         allowed = parts(self.measurement, members(one))
         energies = []
         for part in allowed or ("re",):
             channel = channel_name(self.data, one, "" if allowed in (("re",), ()) else part)
+            channel = ", ".join(filter(None, [origin, channel]))
             decay = self.decay(one, part, channel)
             energies.append(find_energy(self.finding, channel, decay, objection="" if allowed else VANISHES))
             if energies[-1] and "mass" in (self.measurement.quantities or ()):

@@ -73,6 +73,11 @@ class Measurement(Model):
         return self.fit or UNSTEERED
 
     @property
+    def joins_a_mass(self) -> bool:
+        """Whether it enters the fit of each mass whose correlator differs from it only in smearing."""
+        return self.auxiliary and "mass" in (self.quantities or ())
+
+    @property
     def definition(self) -> str:
         """Its defining equation, in plain text."""
         raise NotImplementedError

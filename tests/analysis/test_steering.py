@@ -129,3 +129,69 @@ def test_an_oscillation_that_turns_the_sign(tmp_path, partner):
     smooth, turning = np.exp(-0.5 * t), 2 * (-1) ** t * np.exp(-partner * t)
     values = smooth + turning + (noisy(np.ones(T), 200) - 1) * (smooth + np.abs(turning))
     assert agrees(fitted(tmp_path, values, boundary="open")["energy"], 0.5, 0.1)
+
+
+def test_a_mass_joins_its_smearings_and_no_other_line(tmp_path):
+    line = "m: mass of pion; Gaussian smearing of widths 1, 2 with 20 steps; with point and smeared sinks"
+    plan = read_request(f"{line}\nown: two-point of pion; Gaussian smearing of width 2 with 20 steps")
+    widths = [[end.smearing and end.smearing.width for end in m.ends.values()] for m in plan.measurements]
+    assert widths == [[1, 1], [2, 2], [2, 2], [1, None], [2, None]]
+    assert [m.quantities for m in plan.measurements] == [["mass"], None, ["mass"], ["mass"], ["mass"]]
+    again = read_request(write_request(plan)).measurements
+    assert [m.model_dump(exclude={"notes"}) for m in again] == [
+        m.model_dump(exclude={"notes"}) for m in plan.measurements
+    ]
+
+    values = [noisy(cosh(0.3) + cosh(0.8) / (n + 1), 200, seed=n) for n in range(5)]
+    run = make_run(tmp_path, *zip((m.model_dump() for m in plan.measurements), values, strict=True))
+    found = analysed(run.path)["measurements"]["m"]
+    joint, *singles = found["results"]
+    assert (joint["channel"], joint["value"]) == ("joint fit", found["energy"]["value"])
+    assert [single["channel"] for single in singles] == ["", *(m.name for m in plan.measurements[2:])]
+    assert agrees(joint, 0.3)
+    assert joint["error"] < min(single["error"] for single in singles)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("two-point of pion; Gaussian smearing of widths 1, 2 with 20 steps", "Only a `mass` line"),
+        ("two-point of pion; with point and smeared sinks", "does not apply"),
+        ("mass of pion; with point and smeared sinks", "needs its smearing"),
+        ("mass of eta_s; smearing of widths 1, 2 with 20 steps; with disconnected diagrams", "not fitted together"),
+        ("two-point of pion; summed over t = 1..5; 2 states", "does not apply"),
+        ("Wilson loops; summed over R; fit t = 1..3", "does not apply"),
+        ("Feynman-Hellmann of proton; current ubar u; 2 states", "does not apply"),
+        ("flow scales; uncorrelated fit", "does not apply"),
+    ],
+)
+def test_a_clause_that_would_do_nothing_is_refused(line, said):
+    with pytest.raises(Refusal, match=said):
+        read_request(line)
+
+
+def test_clauses_steer_the_static_potential(tmp_path):
+    plan = read_request("w: static potential; R = 2..6; T = 1..8; fit T = 3..7; 1 state; uncorrelated fit")
+    assert read_request(write_request(plan))["w"].fit == plan["w"].fit
+    r, times = np.arange(2, 7), np.arange(1, 9)
+    loops = np.exp(-np.outer(0.6 - 0.26 / r + 0.1 * r, times)) * (1 + (times < 3))
+    run = make_run(
+        tmp_path, (plan["w"].model_dump(), noisy(loops)), ({"name": "p", "kind": "plaquette"}, noisy(t[1:2]))
+    )
+    found = analysed(run.path, fit="uncorrelated fit")["measurements"]
+    fit = result(found["w"], "potential", "R 3")["fit"]
+    assert (fit["window"], fit["model"]) == ([3, 7], "1 state, uncorrelated")
+    assert result(found["w"], "string tension")["fit"]["model"] == "Cornell, uncorrelated"
+    assert agrees(found["w"]["string_tension"], 0.1)
+    assert "do not apply" in str(found["p"]["notes"])
+
+
+def test_clauses_steer_the_result_of_a_plain_ratio(tmp_path):
+    t_seq = np.array([[8], [10], [12]])
+    c3 = two_point("c3", PROTON, kind="three_point", currents=["ubar W u"], t_seq=[8, 10, 12], line={"paths": ["+z"]})
+    three = noisy(0.9 * np.exp(-0.6 * t_seq) * np.ones(T), 120, 0.01)
+    run = make_run(tmp_path, (c3, three), (two_point("c2", PROTON), noisy(np.exp(-0.6 * t), 120, 0.01, seed=1)))
+    for clauses, model in (("t = 2..6", "plateau"), ("t = 2..6; 2 states", "two states")):
+        found = analysed(run.path, fit=clauses)["measurements"]["c3"]
+        (best,) = (one for one in found["results"] if one["value"] == found["bare_matrix_element"]["value"])
+        assert (best["fit"]["model"], best["fit"]["window"]) == (model, [2, 6])

@@ -18,7 +18,7 @@ def analyze(finding: Finding, data: Data, m: TwoPoint, study: Study) -> None:
         return gauge.find_means(finding, data)
     if m.quantities == ["spectrum"] and m.pairs == "matrix":
         return Levels(finding, data, m, study.ensemble).only_levels()
-    TwoPointAnalysis(finding, data, m, study.ensemble).run()
+    TwoPointAnalysis(finding, data, m, study.ensemble).run(study.other_smearings(m))
     if not m.disconnected:
         find_matrix_elements(finding, data, m, study.two_points, study.ensemble)
     elif names_a_matrix_element(m.name) or axial_sinks(m.source, m.sink):

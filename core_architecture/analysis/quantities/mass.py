@@ -8,5 +8,7 @@ from core_architecture.plan.measurement import Measurement
 
 
 def analyze(finding: Finding, data: Data, m: Measurement, study: Study) -> None:
+    if m.joins_a_mass:
+        return
     energy = finding.found("energy")
     finding.answer("energy", energy, finding.plot_of(EFFECTIVE_MASS, energy.channel))

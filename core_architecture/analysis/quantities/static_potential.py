@@ -59,7 +59,7 @@ class Cornell:
         self.r = r = np.array([quantity.labels["R"] for quantity in potential], float)
         self.spread = np.array([quantity.estimate.spread for quantity in potential])
         samples = np.stack([quantity.estimate.samples for quantity in potential], axis=1)
-        self.data = Points(r, samples, finding.chain, self.spread)
+        self.data = Points(r, samples, finding.chain, self.spread, finding.steering)
         windows = [np.arange(start, len(r))[: self.data.most] for start in range(len(r) - FEWEST + 1)]
         fits = [self.data.fit_linear("Cornell", w, _design(r[w])) for w in windows if len(w) >= FEWEST]
         self.fits = list(filter(None, fits))

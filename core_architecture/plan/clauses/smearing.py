@@ -3,20 +3,30 @@
 from collections.abc import Callable, Collection
 from typing import Any, get_args
 
+from core_architecture.errors import Refusal
 from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.links import LINKS, links_of, read_links, write_links
 from core_architecture.plan.clauses.values import number, vector
-from core_architecture.plan.clauses.wording import Clause, Entry
+from core_architecture.plan.clauses.wording import Clause, Entry, setting
 from core_architecture.plan.fields import FieldName, Smearing
 from core_architecture.plan.language import parse_operator
 
 ENDS = ("source", "sink")
+MAX_WIDTHS = 6
 _BEFORE = "[end:(source|sink)]"
 _AFTER = "[at [the] end:(source|sink) | at both ends]"
 
 
 def _at_ends(values: Keys, key: str, value: Any) -> Keys:
     return {f"{end}.{key}": value for end in ENDS if values.get("end", end) == end}
+
+
+def _kernel(values: Keys) -> Keys:
+    widths = list(dict.fromkeys(values["widths"]))
+    if len(widths) > MAX_WIDTHS:
+        raise Refusal(f"It has {len(widths)} widths, and one fit takes {MAX_WIDTHS} correlators.", "List fewer.")
+    size = {"widths": widths} if len(widths) > 1 else {"width": widths[0]}
+    return _at_ends(values, "smearing", size | {"steps": values["steps"]})
 
 
 def _boost(values: Keys) -> Keys:
@@ -52,11 +62,11 @@ def _write_boosts(end: Any) -> list[str]:
 
 SMEARING = [
     Clause(
-        f"{_BEFORE} [Gaussian] {_BEFORE} smearing [of|with|,] width width:NUMBER (with|,|and) steps:WHOLE steps"
+        f"{_BEFORE} [Gaussian] {_BEFORE} smearing [of|with|,] width widths:NUMBERS (with|,|and) steps:WHOLE steps"
         f" {_AFTER}",
         "Gaussian smearing of width 2 with 20 steps | Gaussian smearing of width 2 with 20 steps at the source",
         _by_end(_write_smearing),
-        lambda values: _at_ends(values, "smearing", {"width": values["width"], "steps": values["steps"]}),
+        _kernel,
     ),
     Clause(
         f"(no|without) {_BEFORE} smearing {_AFTER}",
@@ -78,6 +88,11 @@ SMEARING = [
         lambda values: _at_ends(values, "links", read_links(values)),
     ),
 ]
+BOTH_SINKS = Clause(
+    "[with] (point and smeared | smeared and point) sinks",
+    "with point and smeared sinks",
+    sets=setting({"both_sinks": True}),
+)
 
 
 def fields_of(operators: list[str]) -> set[str]:
@@ -89,6 +104,9 @@ def smearing(draft: Draft, end: str, fields: Collection[str] = (), lined: bool =
     kernel = draft.take(f"{end}.smearing")
     if not kernel:
         return None
+    if "widths" in kernel:
+        cause = "Only a `mass` line takes several widths."
+        raise draft.refusal(f"{end}.smearing", cause, "Write a line for each width.")
     boosts = {}
     for field in get_args(FieldName):
         general = f"{end}.boost.{'antiquark' if field.endswith('bar') else 'quark'}"

@@ -1,5 +1,7 @@
 """Clauses that steer a line's analysis."""
 
+from collections.abc import Collection
+
 from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.values import counted, label
 from core_architecture.plan.clauses.wording import Clause, Entry
@@ -47,6 +49,8 @@ FITS = [
 ]
 
 
-def steering(draft: Draft) -> Entry:
-    given = draft.given(*(f"fit.{key}" for key in Steering.model_fields))
+def steering(draft: Draft, reduced: Collection[str] = ()) -> Entry:
+    """A sum over one of these `reduced` axes may leave nothing to fit. The clauses of a fit are then not taken."""
+    keys = ["without"] if {"t", "tau", "t_seq", "T", "R"} & set(reduced) else list(Steering.model_fields)
+    given = draft.given(*(f"fit.{key}" for key in keys))
     return {"fit": {key.removeprefix("fit."): value for key, value in given.items()}} if given else {}

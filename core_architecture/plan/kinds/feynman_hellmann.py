@@ -8,6 +8,7 @@ from pydantic import NonNegativeInt, model_validator
 
 from core_architecture.plan.clauses.correlator import BETWEEN, NORMALISED, correlator_clauses, subjects, write_subjects
 from core_architecture.plan.clauses.draft import Draft
+from core_architecture.plan.clauses.steering import FITS
 from core_architecture.plan.clauses.values import wholes
 from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording
 from core_architecture.plan.correlator import AT_REST, Correlator, Momenta, check_times
@@ -109,7 +110,7 @@ WORDING = Wording(
             "inserted at tau = 1..3",
             lambda m: m.insertion_times and f"inserted at tau = {wholes(m.insertion_times)}",
         ),
-        *correlator_clauses("t"),
+        *(clause for clause in correlator_clauses("t") if clause not in FITS),  # it is plotted, and not fitted
         NORMALISED,
     ],
     lambda m: f"Feynman-Hellmann {write_subjects(m)}",

@@ -14,6 +14,7 @@ from core_architecture.plan.clauses.correlator import (
 )
 from core_architecture.plan.clauses.draft import Draft, Keys
 from core_architecture.plan.clauses.momenta import momenta_up_to
+from core_architecture.plan.clauses.smearing import BOTH_SINKS
 from core_architecture.plan.clauses.spin import END_GAMMAS
 from core_architecture.plan.clauses.states import operator
 from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording
@@ -22,6 +23,7 @@ from core_architecture.plan.disconnected import singlet_loops
 from core_architecture.plan.measurement import Axes
 from core_architecture.plan.quantities import two_point as quantities
 from core_architecture.plan.quantities.distillation import READ_ONLY, or_distilled
+from core_architecture.plan.quantities.mass import mass
 from core_architecture.plan.shape import Site
 
 
@@ -77,7 +79,7 @@ WORDING = Wording(
             or_distilled(quantities.two_point),
             subjects_or_pairs,
         ),
-        Head(f"mass {OF}", "mass of proton", or_distilled(quantities.two_point), subjects, "mass"),
+        Head(f"mass {OF}", "mass of proton", or_distilled(mass), subjects, "mass"),
         Head(
             f"dispersion relation {OF}",
             "dispersion relation of pion",
@@ -109,6 +111,7 @@ WORDING = Wording(
         END_GAMMAS,
         Clause("sink current currents:OPERATORS", "sink current dbar gt g5 u", sets=_sink_current),
         *correlator_clauses("t"),
+        BOTH_SINKS,
         NORMALISED,
         *READ_ONLY,
     ],

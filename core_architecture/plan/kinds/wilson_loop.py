@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from core_architecture.plan.clauses.common import COMMON, SUMS, common
 from core_architecture.plan.clauses.draft import Draft
 from core_architecture.plan.clauses.links import LINK_SMEARING, links_of
+from core_architecture.plan.clauses.steering import FITS
 from core_architecture.plan.clauses.values import wholes
 from core_architecture.plan.clauses.wording import Clause, Entry, Head, Wording
 from core_architecture.plan.fields import LinkSmearing
@@ -70,6 +71,7 @@ WORDING = Wording(
         ),
         LINK_SMEARING,
         SUMS,
+        *FITS,
         *COMMON,
     ],
     lambda m: "Wilson loops",

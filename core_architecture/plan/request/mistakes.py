@@ -10,7 +10,6 @@ from core_architecture.plan.request.grammar import FORMS, HEAD, SETTING, WORDING
 from core_architecture.plan.request.text import plain
 
 _UNBUILT_CLAUSES = {
-    r"^fit\b|^\d+ ?states?$|correlated fit|^without config": ("steering the analysis from a request", "analyze --help"),
     r"jacobi": ("Jacobi smearing", "Gaussian smearing of width 2 with 20 steps"),
     r"\b(fm|[mg]ev)\b": ("giving a value in physical units", "t_seq 8"),
 }

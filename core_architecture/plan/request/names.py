@@ -24,21 +24,21 @@ class Made:
 
 def named(made: list[Made]) -> list[Made]:
     """Those that were added come last. One with no name of its own is left out if another gives its numbers,
-    unless it steers their analysis in a way of its own."""
+    unless it has a part of its own in the analysis."""
     names: set[str] = set()
     for one in made:
         if one.has_name and one.measurement.name in names:
             raise one.head.refusal(f"two measurements are named `{one.measurement.name}`.", "Rename one.")
         names |= {one.measurement.name} if one.has_name else set()
     known = {meaning(one.measurement) for one in made if one.has_name}
-    steered = {(meaning(one.measurement), repr(one.measurement.fit)) for one in made if one.has_name}
+    steered = {(meaning(one.measurement), _part(one.measurement)) for one in made if one.has_name}
     measurements = []
     for one in sorted(made, key=lambda one: one.added):
         m = one.measurement
         if one.has_name:
             measurements.append(one)
-        elif meaning(m) not in known or (m.fit and (meaning(m), repr(m.fit)) not in steered):
-            steered.add((meaning(m), repr(m.fit)))
+        elif meaning(m) not in known or (any(_part(m)) and (meaning(m), _part(m)) not in steered):
+            steered.add((meaning(m), _part(m)))
             known.add(meaning(m))
             choices = itertools.chain([m.name], (f"{m.name}_{n}" for n in itertools.count(2)))
             name = next(choice for choice in choices if choice not in names)
@@ -48,9 +48,13 @@ def named(made: list[Made]) -> list[Made]:
         raise Refusal(f"The request has more than {MAX_MEASUREMENTS} measurements.", "Split it into several runs.")
     asked: dict[str, list[str]] = {}
     for one in made:
-        if one.measurement.quantities and not one.has_name:
+        if one.measurement.quantities and not (one.has_name or one.measurement.joins_a_mass):
             asked.setdefault(meaning(one.measurement), []).extend(one.measurement.quantities)
     return [_giving(one, asked.pop(meaning(one.measurement), [])) if asked else one for one in measurements]
+
+
+def _part(m: Measurement) -> tuple[str, bool]:
+    return repr(m.fit) if m.fit else "", m.joins_a_mass
 
 
 def _giving(one: Made, asked: list[str]) -> Made:

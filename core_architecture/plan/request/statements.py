@@ -63,7 +63,8 @@ class Statement:
             notes = entry.get("notes", [f"It normalises {made[0].measurement.name}."]) if added else draft.notes
             with _at(self.place):
                 kind = entry.pop("as", entry.get("kind", self.kind))  # a clause may make the line another kind's
-                purpose = {} if added else {"quantities": self._quantities(draft, kind)} | steering(draft)
+                fit = {} if added else steering(draft, entry.get("reduce", ()))
+                purpose = {} if added else {"quantities": self._quantities(draft, kind)} | fit
                 m = validated(KINDS[kind], purpose | entry | {"name": name, "notes": notes}, draft)
             made.append(Made(m, self.place, given is not None, added))
         return made
