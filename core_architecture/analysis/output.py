@@ -13,13 +13,15 @@ from typing import Any
 
 from core_architecture.analysis import plots, tables
 from core_architecture.analysis.export import write_observables
-from core_architecture.analysis.findings import Analysis, Finding, Quantity
+from core_architecture.analysis.findings import Analysis, Finding, Plot, Quantity
 from core_architecture.errors import Refusal
 from core_architecture.paths import DATA
 
 ANALYSIS_VERSION = 1
 MAX_PLOTS = 40
 """In one report, shared among its measurements. Each has one at least."""
+MAX_PLOTTED = 16
+"""Measurements that have plots: first those that answer a question. To draw one takes longer than to fit it."""
 _FIT_COLUMNS = ("model", "chi2", "dof", "p_value")
 _COLUMNS = ("name", "channel", "value", "error", "statistical", "spread", "tau_int")
 
@@ -117,6 +119,11 @@ def _write_csv(path: Path, rows: Iterable[list[Any]]) -> None:
 def _report(analysis: Analysis, overview: bytes | None) -> str:
     import jinja2
 
+    plotted = {finding.name for finding in sorted(analysis.findings, key=lambda one: not one.evidence)[:MAX_PLOTTED]}
+
+    def evidence(finding: Finding) -> list[Plot]:
+        return finding.evidence if finding.name in plotted else []
+
     def image(png: bytes) -> str:
         return "data:image/png;base64," + base64.b64encode(png).decode()
 
@@ -130,14 +137,14 @@ def _report(analysis: Analysis, overview: bytes | None) -> str:
         return {
             "finding": finding,
             "table": table(finding.answers),
-            "figures": [(plot, image(plots.draw(plot))) for plot in finding.evidence],
+            "figures": [(plot, image(plots.draw(plot))) for plot in evidence(finding)],
             "budget": {"columns": list(parts), "rows": [dict.fromkeys(parts, "") | cells for cells in budget]},
         }
 
     def section(finding: Finding) -> dict[str, Any]:
         wanted = [plot for plot in finding.plots if plot.drawn and any(len(series.x) for series in plot.series)]
-        wanted = [plot for plot in wanted if not any(plot is shown for shown in finding.evidence)]
-        drawn = wanted[: max(1, MAX_PLOTS // len(analysis.findings))]
+        wanted = [plot for plot in wanted if not any(plot is shown for shown in evidence(finding))]
+        drawn = wanted[: max(1, MAX_PLOTS // len(analysis.findings))] if finding.name in plotted else []
         return {
             "finding": finding,
             "table": table(finding.quantities[len(finding.answers) :]),

@@ -175,3 +175,11 @@ def test_load_gives_labelled_arrays_and_pyerrors_objects(tmp_path):
     assert corr[4].idl == {"made": range(10, 201, 10)}
     with pytest.raises(Refusal, match="many correlators, along p"):
         pion.corr()
+
+
+def test_of_many_measurements_those_that_answer_a_question_are_plotted(tmp_path, undrawn, monkeypatch):
+    monkeypatch.setattr("core_architecture.analysis.output.MAX_PLOTTED", 1)
+    lines = two_point("plain"), two_point("asked", quantities=["mass"]), two_point("late", quantities=["mass"])
+    run = make_run(tmp_path, *((line, noisy(cosh(0.3), 30)) for line in lines))
+    report = (analyze(run.path).folder / "report.html").read_text()
+    assert (report.count("<img"), report.count("more plots are in curves.csv")) == (1, 2)
