@@ -156,6 +156,7 @@ def test_a_mass_joins_its_smearings_and_no_other_line(tmp_path):
     ("line", "said"),
     [
         ("two-point of pion; Gaussian smearing of widths 1, 2 with 20 steps", "Only a `mass` line"),
+        ("mass of pion; Gaussian smearing of width 1,5 with 20 steps", "can't read"),
         ("two-point of pion; with point and smeared sinks", "does not apply"),
         ("mass of pion; with point and smeared sinks", "needs its smearing"),
         ("mass of eta_s; smearing of widths 1, 2 with 20 steps; with disconnected diagrams", "not fitted together"),
@@ -168,6 +169,15 @@ def test_a_mass_joins_its_smearings_and_no_other_line(tmp_path):
 def test_a_clause_that_would_do_nothing_is_refused(line, said):
     with pytest.raises(Refusal, match=said):
         read_request(line)
+
+
+@pytest.mark.parametrize("joint", [", ", ",", " and ", " with "])
+def test_the_steps_are_no_further_width(joint):
+    for widths in ([1.5], [1.5, 2]):
+        plan = read_request(f"mass of pion; smearing of width {', '.join(map(str, widths))}{joint}20 steps")
+        assert [(m.source.smearing.width, m.source.smearing.steps) for m in plan.measurements] == [
+            (w, 20) for w in widths
+        ]
 
 
 def test_clauses_steer_the_static_potential(tmp_path):

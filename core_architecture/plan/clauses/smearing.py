@@ -62,7 +62,7 @@ def _write_boosts(end: Any) -> list[str]:
 
 SMEARING = [
     Clause(
-        f"{_BEFORE} [Gaussian] {_BEFORE} smearing [of|with|,] width widths:NUMBERS (with|,|and) steps:WHOLE steps"
+        f"{_BEFORE} [Gaussian] {_BEFORE} smearing [of|with|,] width widths:WIDTHS (with|,|and) steps:WHOLE steps"
         f" {_AFTER}",
         "Gaussian smearing of width 2 with 20 steps | Gaussian smearing of width 2 with 20 steps at the source",
         _by_end(_write_smearing),

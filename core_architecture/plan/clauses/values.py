@@ -100,6 +100,10 @@ VALUES = {
     "SPAN": Value(r"\d{1,9} ?(?:\.\.\.?|to|-) ?\d{1,9}", lambda text: tuple(map(int, re.findall(r"\d+", text)))),
     "NUMBER": Value(_NUMBER, _number),
     "NUMBERS": _list(Value(_NUMBER, _number)),
+    # Neither the count in `2, 20 steps` nor the decimals in `1,5` are a second width.
+    "WIDTHS": Value(
+        rf"{_NUMBER}(?:(?:, (?:and )?| and )(?!\d+[ =]*step){_NUMBER})*", _list(Value(_NUMBER, _number)).read
+    ),
     "VECTOR": _vector(_NUMBER, 3, _number),
     "FOURVECTORS": _list(_vector(_NUMBER, 4, _number)),
     "MOMENTA": _list(_MOMENTUM),
