@@ -17,6 +17,7 @@ from core_architecture.analysis.observables import observables
 from core_architecture.analysis.statistics import MIN_FOR_ERRORS, Chain, fluctuations, pyerrors
 
 OBSERVABLES = "observables.json.gz"
+SPREAD = ", spread of "
 
 
 def write_observables(analysis: Analysis) -> None:
@@ -77,7 +78,7 @@ def _made(quantities: list[Quantity], chain: Chain, ensemble: str, measurement: 
         for constant, shift in estimate.external.items():  # by one name in all results, so that it cancels in ratios
             obs = obs + shift * pyerrors().cov_Obs(0.0, 1.0, f"{ensemble}, {constant}".replace("|", "_"))
         if rest > 1e-9 * estimate.error**2:
-            name = f"{ensemble}, spread of {measurement} {_label(quantity)}".replace("|", "_")
+            name = f"{ensemble}{SPREAD}{measurement} {_label(quantity)}".replace("|", "_")
             obs = obs + math.sqrt(rest) * pyerrors().cov_Obs(0.0, 1.0, name)
         obs.reweighted = chain.weights is not None
         made[id(quantity)] = obs

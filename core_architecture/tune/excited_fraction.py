@@ -39,10 +39,11 @@ def excited_share(data: Data, early: int, late: int) -> Excited:
     first = {axis: labels[0] for axis, labels in data.axes.items() if axis not in ("config", "source", "hit", "t")}
     correlator = data.select(**first).corr("re")
     start, near, far = (correlator[t] for t in (early, late, late + 1))
-    if not all(np.sign(start.value) * c.value > SIGNIFICANT * c.dvalue for c in (start, near, far)):
-        raise Unsupported(
-            f"The correlator does not stand clear of zero, with one sign, from t = {early} to {late + 1}."
-        )
+    for t, c in ((early, start), (late, near), (late + 1, far)):
+        if not abs(c.value) > SIGNIFICANT * c.dvalue:
+            raise Unsupported(f"The correlator has no signal at t = {t}: it is within {SIGNIFICANT:g} errors of zero.")
+        if np.sign(c.value) != np.sign(start.value):
+            raise Unsupported(f"The correlator has another sign at t = {t} than at t = {early}.")
     energy = np.log(near / far)
     fraction = abs(1 - near * np.exp(energy * (late - early)) / start)
     for observable in (fraction, energy):

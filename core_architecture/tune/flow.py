@@ -84,7 +84,9 @@ class Tuning:
                     raise Refusal("The winner is being measured again.", "Resume with the old budget first.")
                 retired = record.retired_gpu_hours + sum(trial.gpu_hours for trial in record.fresh)
                 hours = approve(lab, session, self._uses_model(lab, session), retired)
-                folder.write(Record(trials=record.trials, approved_gpu_hours=hours, retired_gpu_hours=retired))
+                kept = Record(trials=record.trials, proposals=record.proposals)
+                kept.approved_gpu_hours, kept.retired_gpu_hours = hours, retired
+                folder.write(kept)
                 write_atomically(folder.campaign_file, dump_yaml(campaign))
         return self._drive(lab, session)
 
@@ -97,7 +99,8 @@ class Tuning:
             with self.user.working("Gauge files") as update:
                 provide_gauge_files(lab.site.ensemble, lambda line: update(line, None))
             session.client.record_in(lab.folder.path)
-            roles = Roles(lab, session.client, self.user.warn) if self._uses_model(lab, session) else None
+            uses_model = self._uses_model(lab, session)
+            roles = Roles(lab, session.client, self.user.warn, record.proposals) if uses_model else None
             Loop(lab, record, Runs(lab, record, driver), roles, self.user).run()
         return record
 

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from core_architecture.analysis.findings import with_error
+from core_architecture.tune.agreement import paired_difference
 from core_architecture.tune.laboratory import Laboratory
 from core_architecture.tune.match import Match, largest_error
-from core_architecture.tune.record import Answer, Record, Trial, finished
+from core_architecture.tune.record import Answer, Record, Result, Trial, finished
 from core_architecture.tune.scores import Scores
 from core_architecture.tune.search import leaders
 from core_architecture.tune.surrogate import Array, dominators
@@ -59,6 +60,15 @@ def error_of_sum(lab: Laboratory, trials: list[Trial], coefficients: Array) -> f
     return float(total.dvalue)
 
 
+def difference(lab: Laboratory, trial: Trial, other: Trial, n: int = 0) -> Result:
+    """Of the two trials' results for goal `n`. It is paired, where they have samples."""
+    observables = [Scores(lab.folder.run(one), lab.times).observable(lab.goals[n]) for one in (trial, other)]
+    if all(observable is not None for observable in observables):
+        return paired_difference(*observables)
+    own, theirs = trial.results[n], other.results[n]
+    return Result(value=own.value - theirs.value, error=math.hypot(own.error, theirs.error))
+
+
 def _solve(lab: Laboratory, record: Record) -> str:
     match = Match(lab.space, lab.goals)
     record.best = match.solution(record.trials, lambda trials, weights: error_of_sum(lab, trials, weights))
@@ -83,10 +93,8 @@ def _best(lab: Laboratory, record: Record) -> str:
         return f"The winner failed on fresh data, so the start stays: {found}."
     if winner is start:
         return f"Nothing was found that beats the start. On fresh data, {found}."
-    gain = goal.sign * (start.results[0].value - winner.results[0].value)
-    error = math.hypot(start.results[0].error, winner.results[0].error)
-    if not goal.is_scale:
-        error = error_of_sum(lab, [start, winner], np.array([[1.0], [-1.0]]))
+    change = difference(lab, start, winner)
+    gain, error = goal.sign * change.value, change.error
     compared = (
         f"On fresh data, {found}, and the start {results_text(start.results)}: a gain of {with_error(gain, error)}."
     )

@@ -50,6 +50,14 @@ class Trial(BaseModel):
         self.state, self.results, self.note = "failed", [], cause
 
 
+class Proposal(BaseModel):
+    """A candidate of the researcher's."""
+
+    values: Values | None = None
+    """As it was admitted, perhaps after the engineer's mend."""
+    refusal: str = ""
+
+
 class Answer(BaseModel):
     values: Values
     errors: dict[str, float] = {}
@@ -75,6 +83,7 @@ class Record(BaseModel):
     trials: list[Trial] = []
     fresh: list[Trial] = []
     """The winners and the start, on data that the search did not see."""
+    proposals: list[Proposal] = []
     best: Answer | None = None
     front: list[Answer] | None = None
     production: list[str] = []

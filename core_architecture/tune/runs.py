@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from core_architecture.analysis.findings import Unsupported, with_error
+from core_architecture.analysis.findings import Unsupported
 from core_architecture.cluster import jobs
 from core_architecture.cluster.slurm import SlurmError
 from core_architecture.cluster.status import status
@@ -17,12 +16,11 @@ from core_architecture.orchestrator import flow
 from core_architecture.orchestrator.session import Session
 from core_architecture.store import ledger
 from core_architecture.tune import sharing
+from core_architecture.tune.agreement import require_same_state
 from core_architecture.tune.control import Cancelled
 from core_architecture.tune.laboratory import Laboratory, most_gpu_hours
 from core_architecture.tune.record import Record, Trial
-from core_architecture.tune.scores import Scores
-
-AGREEMENT = 3.0  # errors between an operator's energy and the start's
+from core_architecture.tune.scores import Scores, result_of
 
 
 @dataclass(frozen=True)
@@ -117,19 +115,22 @@ class Runs:
         trial.residual = scores.residual
         results = [scores.result(goal) for goal in self.lab.goals]
         if self.lab.interpolated:
-            trial.energy = scores.energy(self.lab.interpolated)
-            trial.has_plateau = scores.has_plateau(self.lab.interpolated)
-            self._require_same_state(trial)
-        trial.seconds = scores.seconds.value
+            self._compare_energy(trial, scores)
+        with suppress(Unsupported):  # only a goal needs a time
+            trial.seconds = scores.seconds.value
         trial.state, trial.results = "done", results
 
-    def _require_same_state(self, trial: Trial) -> None:
-        """An operator that misses the ground state can look very clean."""
-        start = (self.record.fresh if trial in self.record.fresh else self.record.trials)[0]
-        own, wanted = trial.energy, start.energy
-        if not (own and wanted):
+    def _compare_energy(self, trial: Trial, scores: Scores) -> None:
+        line, start = (
+            self.lab.interpolated,
+            (self.record.fresh if trial in self.record.fresh else self.record.trials)[0],
+        )
+        trial.has_plateau = scores.has_plateau(line)
+        energy = scores.energy(line, trial.has_plateau)
+        trial.energy = result_of(energy)
+        if trial is start:
+            return
+        if not start.energy:
             raise Unsupported("The start has no energy to compare this operator's with.")
-        excess = abs(own.value - wanted.value) if start.has_plateau else own.value - wanted.value
-        if excess > AGREEMENT * math.hypot(own.error, wanted.error):
-            found, expected = with_error(own.value, own.error), with_error(wanted.value, wanted.error)
-            raise Unsupported(f"Its energy, {found}, is not the start's, {expected}.")
+        wanted = Scores(self.lab.folder.run(start), self.lab.times).energy(line, start.has_plateau)
+        require_same_state(energy, wanted, is_upper_bound=not start.has_plateau)

@@ -91,11 +91,13 @@ class Scores:
         cost = found.error**2 * self.seconds.value
         return Result(value=cost, error=math.hypot(2 * vague * cost, found.error**2 * self.seconds.error))
 
-    def energy(self, line: str) -> Result:
-        """The fitted one. Where too few configurations or slices allow no fit, the effective one at the late time."""
-        if self.has_plateau(line):
-            return self._number(line, "energy")
-        return _result(excited_share(self._data[line], *self.times).energy)
+    def energy(self, line: str, is_fitted: bool) -> Any:
+        """As a pyerrors `Obs`: the fit's, or else the effective one at the late time."""
+        if not is_fitted:
+            return excited_share(self._data[line], *self.times).energy
+        if (fitted := read_observables(self.run.analysis).get(line, {}).get("energy")) is None:
+            raise Unsupported(f"The analysis in {self.run.path} gives no {line}.energy with an error.")
+        return fitted
 
     def has_plateau(self, line: str) -> bool:
         return "energy" in self._analysis.get(line, {})
@@ -124,7 +126,7 @@ class Scores:
 
     def _number(self, line: str, key: str) -> Result:
         if key == EXCITED:
-            return _result(excited_share(self._data[line], *self.times).fraction)
+            return result_of(excited_share(self._data[line], *self.times).fraction)
         entry = self._analysis.get(line, {})
         found = entry.get(key) or {}
         if found.get("value") is None or found.get("error") is None:
@@ -143,10 +145,11 @@ class Scores:
 
     @cached_property
     def _log(self) -> str:
+        """By the files, since the ledger of a copied folder lists no tasks."""
         entries = [entry for entry in ledger.entries(self.run) if entry.stage != "test"]
-        logs = [entry.log(task) for entry in entries for task in range(len(entry.tasks))]
+        logs = [log for entry in entries for log in sorted(entry.folder.glob("[0-9]*.log"))]
         return "\n".join(read_bytes(log).decode(errors="replace") for log in logs)
 
 
-def _result(observable: Any) -> Result:
+def result_of(observable: Any) -> Result:
     return Result(value=observable.value, error=observable.dvalue)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.command import lqcd, succeed
+from tests.cli.command import Dialogue, lqcd, succeed
 from tests.tune.made import MASS, record, score_by, tune
 
 WIDTH = {"width": {"from": 0.5, "to": 3, "start": 0.5}}
@@ -86,6 +86,17 @@ def test_a_bad_campaign_is_refused_before_any_trial(tiny, changes, words):
     ended = tune(tiny, **changes)
     assert ended.code == 2
     assert words in ended.err
+    assert not Path("c").exists()
+
+
+def test_no_at_the_checkpoint_starts_nothing(tiny):
+    with Dialogue("tune", "smearing", "--ensemble", tiny, "--run-dir=c") as user:
+        assert "Which hadron?" in user.reply("kaon")
+        shown = user.reply("no")
+        ended = user.end()
+    assert all(words in shown for words in ("Vary width", "Goal: minimise", "sbar g5 u", "At most", "Start?"))
+    assert ended.code == 1
+    assert "Stopped at the checkpoint" in ended.out
     assert not Path("c").exists()
 
 

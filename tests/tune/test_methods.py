@@ -1,5 +1,7 @@
 """The match, the surrogate, PUCT and the operators, each against a number found another way."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,10 +9,14 @@ from hypothesis import strategies as st
 
 from benchmark.tuning import objectives, regrets
 from core_architecture.analysis import Data
+from core_architecture.analysis.export import SPREAD
+from core_architecture.analysis.findings import Unsupported
+from core_architecture.analysis.statistics import pyerrors
 from core_architecture.errors import Refusal
 from core_architecture.plan.ensemble import read_ensemble
 from core_architecture.plan.request import read_request
 from core_architecture.tune import surrogate
+from core_architecture.tune.agreement import paired_difference, require_same_state
 from core_architecture.tune.excited_fraction import excited_share
 from core_architecture.tune.fresh import with_fresh_sources
 from core_architecture.tune.goals import Goal
@@ -129,6 +135,37 @@ def test_the_excited_fraction_of_two_states():
     excited = excited_share(data, 1, 8)
     assert excited.fraction.value == pytest.approx(3 * np.exp(-2.5) / correlator[1], abs=1e-4)
     assert excited.energy.value == pytest.approx(0.5, abs=1e-5)
+
+
+@pytest.mark.parametrize(("factor", "words"), [([1, -1] * 4, "no signal at t = 9"), (-1, "another sign at t = 9")])
+def test_the_slice_without_a_signal_is_named(factor, words):
+    values = np.exp(-0.5 * np.arange(16)) * (1 + 0.01 * np.random.default_rng(0).normal(size=(8, 1)))
+    values[:, 9] *= factor
+    with pytest.raises(Unsupported, match=words):
+        excited_share(Data(values, {"config": list("12345678"), "t": list(range(16))}, "made"), 1, 8)
+
+
+@pytest.mark.parametrize(
+    ("errors", "is_upper_bound", "agrees"),
+    [(1.7, False, True), (2.3, True, False), (-2.6, False, True), (-3.4, False, False), (-9, True, True)],
+)
+def test_energies_are_compared_by_their_paired_difference(errors, is_upper_bound, agrees):
+    """What the two have in common scatters twenty times more than their difference."""
+    common, own = np.random.default_rng(0).normal(size=(2, 2000))
+    gap = 0.05 * (own - own.mean() + errors * own.std() / np.sqrt(2000))
+    start, energy = (pyerrors().Obs([1.5 + common + shift], ["made"]) for shift in (0, gap))
+    for observable in (start, energy):
+        observable.gamma_method()
+    with nullcontext() if agrees else pytest.raises(Unsupported, match="is not the start's"):
+        require_same_state(energy, start, is_upper_bound)
+
+
+def test_the_spreads_of_two_fits_do_not_cancel():
+    common = pyerrors().Obs([np.random.default_rng(0).normal(size=20)], ["made"])
+    fits = [common + spread * pyerrors().cov_Obs(0.0, 1.0, f"made{SPREAD}pion energy") for spread in (0.03, 0.04)]
+    for fit in fits:
+        fit.gamma_method()
+    assert paired_difference(*fits).error == pytest.approx(0.05)
 
 
 @pytest.mark.parametrize("sources", ["4 random sources", "2x2x2x2 grid of sources", "wall sources at t = 0, 4"])

@@ -1,5 +1,6 @@
 """Campaigns whose trials really run."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 import yaml
 
 import lqcd_master
+from core_architecture.tune.record import CampaignFolder
 from tests.cli.command import RUN_PY, contents, lqcd, succeed
 from tests.cluster.slurm.site import CLUSTER, running_site, until
 from tests.tune.made import record, tune
@@ -19,6 +21,15 @@ pytestmark = pytest.mark.slow
 def share_in(run):
     c = lqcd_master.load(run)["pion"].values.real.reshape(5, -1).mean(axis=0)
     return abs(1 - c[2] ** 2 / c[3] / c[1])
+
+
+def resumed_copy(name):
+    folder = CampaignFolder(Path(shutil.copytree("c", name)))
+    unscored = folder.read()
+    unscored.verdict, unscored.fresh[0].state, unscored.fresh[0].seconds = None, "pending", 0.0
+    folder.write(unscored)
+    succeed("resume", name, "--non-interactive")
+    return record(name)
 
 
 def test_trials_share_their_propagators_and_the_winner_meets_a_fresh_source(tiny):
@@ -39,6 +50,13 @@ def test_trials_share_their_propagators_and_the_winner_meets_a_fresh_source(tiny
     assert best["result"]["value"] == pytest.approx(share_in(f"c/{best['run']}"))
     assert Path("c/report.html").read_text().count("data:image/png") == 2
     assert not Path("c/shared").exists()
+
+    # A copy that was taken just before the last run was scored.
+    seconds = record()["fresh"][0]["seconds"]
+    assert resumed_copy("copy")["fresh"][0]["seconds"] == seconds > 0
+    for log in Path("c/fresh").rglob("*.log"):
+        log.unlink()
+    assert resumed_copy("no logs")["best"] == best
 
 
 @pytest.mark.slurm
