@@ -25,6 +25,13 @@ LINES = {
     "Pion at momentum (0,0,1). The kaon at rest. Two-point functions for both, source at (0,0,6,0).": (
         "all: source at (0,0,6,0)\ntwo-point of pion; momentum (0,0,1)\ntwo-point of kaon"
     ),
+    # An opening phrase holds for the whole list
+    "In Coulomb gauge: kaon from a wall at t=0, Omega from a wall at t=8": (
+        "all: Coulomb gauge\ntwo-point of kaon; wall source at t = 0\ntwo-point of Omega; wall source at t = 8"
+    ),
+    "Wilson flow and Symanzik flow, each for 30 steps with epsilon = 0.02": (
+        "Wilson flow; 30 steps of 0.02\nSymanzik flow; 30 steps of 0.02"
+    ),
     # An interpolator is never a current
     "Proton axial charge, tsep = 5, C gamma4 gamma5 interpolator": "axial charge of (u C gt g5 d) u; t_seq 5",
     "pion form factor, t_seq 6, with the gt g5 interpolator": "form factor of dbar gt g5 u; t_seq 6",
@@ -192,3 +199,19 @@ def test_a_demo_is_not_the_demo_ensemble():
 
 def test_the_first_configuration_is_the_ensembles():
     assert planned("pion on the first configuration").configs == Q4X16.configs[0]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Wall source two-point functions of the pion at rest and the kaon at momentum (0,0,1)",
+        "Coulomb-gauge kaon from a wall at t=0, Omega from a wall at t=8",
+        "kaon from a wall at t=0 and Omega from a wall at t=8 in Coulomb gauge",
+        "pion at rest. Kaon at momentum (0,0,1) with a wall source for both",
+        "pion at rest, in Coulomb gauge, kaon at momentum (0,0,1)",
+        "Plaquette. Then in Coulomb gauge: kaon from a wall at t=0; Omega from a wall at t=8",
+    ],
+)
+def test_a_qualifier_that_may_be_for_one_or_for_all_shows_both_lines(words):
+    with pytest.raises(Refusal, match="is also meant here"):
+        planned(words)

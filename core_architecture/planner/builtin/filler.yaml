@@ -162,6 +162,8 @@ filler: >-
   present work; follow up study; longstanding; long standing; well established; well defined; widely used; commonly used; often; frequently; routinely; regularly used; sometimes; occasionally;
   (get|got|have|has|spare|for|in|wait|take) a (spare |free |)(moment|sec|second to spare); (my|our) background; condensed matter; numerator; denominator;
   (wuppertal|coulomb|landau) (group|collaboration|people|institute); before (leaving|going|submitting|launching|committing|anything else|you go|you start); (big|large) (paper|project|picture|day);
+  who (has |just |)(left|moved on); (accuracy|precision|speed|cost) is (irrelevant|unimportant); (set|pick|picking|picked|setting) (this|that|it|them) up; squeeze( it|) in; redone; retune; retuning; with (their|my|his|her) own eyes; (i'm|i am|we're|we are) away;
+  (first|second|third|fourth|next|last) point (of|in) (the|our|my|a) scan; before the production; (i|we) still (lack|miss); test log; (merge|analysis|fitting|plotting) script; is (the |)topology frozen;
   (starting|start) over; (over|during) the (weekend|summer|holiday|break); during; (a|the) (student|paper|people) behind
 
 # Small talk. These words are known only in a remark (remarks.py), since beside physics some could change it.
@@ -189,7 +191,7 @@ chat: >-
   g-2; hvp; decay rate; cross section; branching (ratio|fraction); autocorrelation; (a|the|this|our) (small |tiny |)box; (minute|hour|day|time|budget|allocation)(s|) left; (is|are|it's|looks|look|be) right;
   (too|very|so|rather|quite|is|was|were|are) noisy; which one;
   (is|was|are|were|looks|seems) off; another (building|group|time|machine|cluster);
-  (have|has) left
+  (have|has) left; big; empty; weeks; drain; surviv(e|ed|es); outlier; saw; kappa critical; critical kappa
 
 # Words that only join others. A phrase may have any of them between its words.
 glue: >-

@@ -10,6 +10,8 @@ from core_architecture.planner.builtin.sides import overlap
 GAUGE_KINDS = {"wilson_loop", "plaquette", "polyakov_loop", "flow", "gauge_condition"}
 LISTS = {"momentum", "transfer", "position", "t_seq", "operator", "currents", "gamma", "structure", "flavour", "t"}
 LISTS |= {"component", "projector", "parity", "polarisation", "path", "sizes", "direction", "lengths"}
+_CIRCUMSTANCES = ("gauge", "source", "smearing", "momentum", "t_seq", "links")
+_PREPOSITIONS = {"in", "with", "from", "at", "on", "using", "use", "after", "under"}
 _LISTS_BY_AND = {"shape", "smear", "width", "flow_action", "gauge", "spin", "charge_state"}
 
 
@@ -35,6 +37,30 @@ class Clause:
     @property
     def trailing(self) -> list[Fact]:
         return [fact for fact in qualifiers(self.facts) if fact not in self.leading]
+
+    @property
+    def opening(self) -> list[Fact]:
+        """What a colon parts from the noun: `in Coulomb gauge: kaon`."""
+        ahead = self.facts[: self.facts.index(self.nouns[0]) + 1] if self.nouns else []
+        colon = max((at for at, fact in enumerate(ahead) if ":" in fact.lead), default=0)
+        return [fact for fact in ahead[:colon] if fact.family in _CIRCUMSTANCES]
+
+    @property
+    def overarching(self) -> list[Fact]:
+        """What may cover later nouns: a gauge, `from a wall run the pion`, `wall-source correlators of the pion`."""
+        plurals = [self.facts.index(fact) for fact in having(self.facts, "kind", "vague") if fact.words.endswith("s")]
+        phrase = self.leading and _PREPOSITIONS & set(self.leading[0].lead)
+        ahead = self.leading if phrase else self.facts[: max(plurals, default=0)] + self.opening
+        return [f for f in self.leading if f.family == "gauge" or (f in ahead and f.family in _CIRCUMSTANCES)]
+
+    @property
+    def closing(self) -> list[Fact]:
+        """What follows the noun's first phrase, as the wall in `kaon at rest from a wall`, and any gauge or t_seq."""
+        for at, fact in enumerate(self.trailing):
+            apart = fact.family != self.trailing[0].family and fact.lead
+            if apart or (fact.family in ("gauge", "t_seq") and "from" not in fact.lead):
+                return [fact for fact in self.trailing[at:] if fact.family in _CIRCUMSTANCES]
+        return []
 
     @property
     def adds(self) -> bool:

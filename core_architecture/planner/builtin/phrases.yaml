@@ -118,7 +118,7 @@ phrases:
   # Quark and link smearing
   SMEAR|smear quark|spatial (?=gaussian{}): smear=yes
   no SMEAR|SMEAR none: smear=no
-  (width|w|sigma|width (w|sigma|rho)|(w|sigma) width) NUM: width:values
+  (width|w|sigma|width (w|sigma|rho)|(w|sigma) width) NUM|(?<=comma) NUM wide(?= comma NUM steps): width:values
   COUNT SMEAR? width comma? NUM: width:counted smear=yes
   steps n? NUM|n NUM|smear steps NUM: steps:values
   (NUM|single) smear? steps(?! NUM|DIR{in,along})|NUM smear? steps(?= NUM): steps:first
@@ -149,7 +149,7 @@ phrases:
   all END? momentum rest|rest all(?! DIR|NUM|t): momentum:rest@both
   momentum? p_sink (VEC3|NUM): momentum:vectors@sink
   momentum? p_source (VEC3|NUM): momentum:vectors@source
-  COUNT? TRANSFER VEC3|TRANSFER NUM (DIR direction?)?|TRANSFER? (q_x|q_y|q_z) upto? NUM|TRANSFER DIR{along,in} direction? upto? NUM|MOMENTUM VEC3 current{at,through,into,via,by,on,to}: transfer:vectors
+  COUNT? TRANSFER VEC3|TRANSFER NUM(?! wilson_flow{}|symanzik{}|flow{}|steps{}) (DIR direction?)?|TRANSFER? (q_x|q_y|q_z) upto? NUM|TRANSFER DIR{along,in} direction? upto? NUM|MOMENTUM VEC3 current{at,through,into,via,by,on,to}: transfer:vectors
   all? nonzero? (TRANSFER|momentum)? q_squared (upto|below)? NUM|all? TRANSFER upto q_squared NUM: transfer:shell
   average all? momentum(?! VEC3|p_squared)|average (?=all? momentum (VEC3|p_squared)): average=momentum
   and all? equivalent: orbit=rotations
@@ -196,9 +196,11 @@ phrases:
   NUM flow? steps (size|step_size|length)? NUM(?! steps|FAT): flow_steps:first step_size:last
   NUM wilson_flow steps: kind=flow flow_action=wilson flow_steps:first
   NUM symanzik steps: kind=flow flow_action=symanzik flow_steps:first
+  NUM wilson_flow steps (size|step_size)? NUM(?! steps|FAT): kind=flow flow_action=wilson flow_steps:first step_size:last
+  NUM symanzik steps (size|step_size)? NUM(?! steps|FAT): kind=flow flow_action=symanzik flow_steps:first step_size:last
   NUM flow steps: kind=flow flow_steps:first
   flow_time t? upto? NUM|upto flow_time t? NUM|(?<=flow|wilson_flow|symanzik) tau upto? NUM: t:values
-  all NUM steps: every:values
+  all NUM{} steps: every:values
   all steps|all flow_time: every=1
   fixing? (configs|links)? (coulomb|landau) gauge? fixing? links?: gauge:symbol
   gauge fixing: gauge=unsaid

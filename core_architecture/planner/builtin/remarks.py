@@ -14,7 +14,7 @@ from core_architecture.planner.builtin import lexicon
 from core_architecture.planner.builtin.tokens import lex
 from core_architecture.planner.builtin.values import Token
 
-_CLAUSE = re.compile(r"(?:[^,;!?.()]|\.(?=[\w/.])|(?<=\.)\.)+")
+_CLAUSE = re.compile(r"(?:(?! so (?!that|i |we |far))[^,;!?.()]|\.(?=[\w/.])|(?<=\.)\.)+")
 _SOFT = {"and", "or", "all", "both", "also", "mass", "analysis", "correlator", "later", "ensemble", "meson", "baryon"}
 _STUDIED = {"quark", "quark_mass", "kappa", "solver", "configs", "action", "s", "c", "b_quark", "light", "t", "t0"}
 _OF_JOBS = {"and", "or", "all", "also", "no", "single", "correlator", "later", "configs", "same", "upto", "below"}

@@ -108,7 +108,8 @@ beside_default: |-
 corrected: |-
   \bstrike that\b|\b(?:i|we) used to\b|\d\)? last time\b|(?<=[\w)*+-])(?:,| -|\.\.\.) (?:(?:sorry|oops|wait),? (?=(?:i meant? |the |momentum )?(?:\S+)(?:[,.;]|$))|(?:sorry,? )?i mean\b|(?:or )?actually\b(?! (?:i|we|it|this)\b))
 shared_out: |-
-  (?<=[,.;:] )(?:the (?:first|lightest)(?: one)?|(?:one|some) of them|some) (?:at|with|from|on|is|should|needs?)\b
+  \b(?:wilson|symanzik) flow and \w+ flow\W+each \d+ steps
+  |(?<=[,.;:] )(?:the (?:first|lightest)(?: one)?|(?:one|some) of them|some) (?:at|with|from|on|is|should|needs?)\b
   |\b\w+ and (?:the )?[\w*+/-]+[,:] one (?:at|with|from|on)\b|\b([a-z][\w*+/-]{2,20})(?<!source)(?<!sink)(?<!smearing)(?<!current)(?<!links)(?<!line)[ ,][^.;]{0,120}\bbut (?:the )?\1 (?:from|at|with|on)\b
 excepted: |-
   \b(?:all|every\w*|any\w*)\b(?: [^ ,.;]+){0,5} (?:but|save)\b(?! (?:with|at|from|on|for|only|not|no|use|keep|without|i|we|it|please|do|don't)\b)

@@ -1,5 +1,6 @@
 """Which qualifiers reach which measurements. Where English leaves that open, a qualifier is marked as doubtful."""
 
+import itertools
 from dataclasses import dataclass, field
 
 from core_architecture.errors import Refusal
@@ -7,7 +8,7 @@ from core_architecture.planner.builtin.facts import Fact, amended, having, state
 from core_architecture.planner.builtin.mentions import Clause, Subject, is_gauge, may_name, qualifiers, says_more
 
 _COMMON = ("source", "smearing", "gauge", "average", "t_seq")
-_ADVERBS = ("throughout", "everywhere")
+_ADVERBS = ("throughout", "everywhere", "all of them", "both cases", "all cases", "in each case")
 _VARIED = ("momentum", "smear", "shape", "links", "line", "position", "gauge", "parity")
 
 
@@ -25,10 +26,13 @@ def outline(sentences: list[list[Clause]]) -> Outline:
     found = Outline()
     for sentence in sentences:
         _read_sentence(found, sentence)
-    remarked = [subject for subjects, _ in found.remarks for subject in subjects]
     _give(found.subjects, found.general)
-    for _, facts in found.remarks:
-        _doubt([subject for subject in found.subjects if subject not in remarked], facts)
+    said = [fact for _, facts in found.remarks for fact in facts]
+    for subject in found.subjects:
+        if "yes" in stated(subject.facts, "smear") and not having(subject.facts, "width", "steps"):
+            subject.facts += having(said, "width", "steps")  # they have no default, so these are meant
+        own = {fact.family for subjects, facts in found.remarks if subject in subjects for fact in facts}
+        subject.doubtful += [fact for fact in said if fact.family not in own]
     return found
 
 
@@ -39,6 +43,9 @@ def _read_sentence(found: Outline, sentence: list[Clause]) -> None:
         _find_partners(clause, found)
         words = [f for f in having(clause.facts, "all", "several") if f is clause.facts[0] or "for" in f.lead]
         if _has_noun(clause, found) and not _is_about_all(clause, found, bool(words)):
+            rivalled = any(other.leading for other in sentence if other is not clause)
+            continued = having(clause.leading, "width", "steps") if having(fronted, "smear") else []
+            fronted += [] if named or rivalled else clause.opening or continued
             _name(found, clause, named, fronted)
             continue
         _refuse_variant(clause, found)
@@ -53,8 +60,10 @@ def _read_sentence(found: Outline, sentence: list[Clause]) -> None:
         else:
             fronted += clause.facts
     if named:
+        _doubt_loose(found, sentence, named)
         _doubt(found.subjects, fronted)
-        found.remarks += [(named, qualifiers(fronted))] * bool(fronted and found.subjects == named)
+        opening = qualifiers(fronted) + [f for f in sentence[0].overarching if f.lead and found.subjects == named]
+        found.remarks += [(named, opening)] * bool(opening)
     elif found.subjects:
         plain = not any(qualifiers(subject.facts) or having(subject.facts, "also") for subject in found.subjects)
         found.listed = list(found.subjects) if plain else found.listed
@@ -62,6 +71,21 @@ def _read_sentence(found: Outline, sentence: list[Clause]) -> None:
         found.remarks.append((found.listed, fronted))
     else:
         found.general += fronted
+
+
+def _doubt_loose(found: Outline, sentence: list[Clause], named: list[Subject]) -> None:
+    """What no word ties to one noun may hold for each subject that says nothing on that topic."""
+    spoken = [clause for clause in sentence if clause.nouns] or [found.latest]
+    first, last = spoken[0], spoken[-1]
+    loose = first.overarching * (not (last.addresses and last.leading)) + last.closing
+    for between, after in itertools.pairwise(sentence):  # `pion at rest, in Coulomb gauge, kaon`
+        loose += between.facts if not between.nouns and after.nouns and after.joint == "comma" else []
+    for_all = any("for" in fact.lead or fact.words in _ADVERBS for fact in having(last.facts, "all"))
+    for subject in found.subjects if for_all else named:
+        topics = {fact.family for fact in subject.facts}
+        unmarked = "t_seq" in topics and not topics & {"source", "smearing"}  # a t_seq is needed, and is no contrast
+        ending = [fact for fact in last.trailing if for_all or (unmarked and fact.family in ("source", "smearing"))]
+        subject.doubtful += [fact for fact in loose + ending if fact.family not in topics]
 
 
 def _find_partners(clause: Clause, found: Outline) -> None:
