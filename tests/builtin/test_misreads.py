@@ -32,6 +32,12 @@ LINES = {
     "Wilson flow and Symanzik flow, each for 30 steps with epsilon = 0.02": (
         "Wilson flow; 30 steps of 0.02\nSymanzik flow; 30 steps of 0.02"
     ),
+    "Smear only the source of the proton, width 3 with 60 steps": (
+        "two-point of proton; Gaussian smearing of width 3 with 60 steps at the source"
+    ),
+    "pion quasi-PDF, gamma_t insertion on the u quark with a straight link in z of length 0 to 5, tsep = 6": (
+        "quasi-PDF of pion; flavour u; lines z = 0..5; t_seq 6"
+    ),
     # An interpolator is never a current
     "Proton axial charge, tsep = 5, C gamma4 gamma5 interpolator": "axial charge of (u C gt g5 d) u; t_seq 5",
     "pion form factor, t_seq 6, with the gt g5 interpolator": "form factor of dbar gt g5 u; t_seq 6",
@@ -64,6 +70,9 @@ LINES = {
     "pion, paths +z +x, +2z and -y": "two-point of pion; lines +z +x, +2z, -y",
 }
 REFUSED = {
+    "Proton from two sources, (0,0,0,0) and (2,2,6,8). The pion should use those same two sources.": "`same two`",
+    "Proton from wall sources at t=0 and t=8. The pion from the same two sources.": "`same two`",
+    "Smear the source of the pion and the sink of the kaon, width 3 with 60 steps": "which end of the kaon",
     "Pion at momentum (0,0,1). The kaon at rest. Measure the correlators with a wall source.": "`for all`",
     "Pion at momentum (0,0,1). The kaon at rest. Decay constants for both.": "which hadrons",
     "Nucleon Sachs form factors, isovector, t_seq = 5": "`flavours isovector`",

@@ -84,6 +84,8 @@ def three_point(topic: Topic, named: str | None) -> list[str]:
     if currents and topic.has("placeholder") and (gamma := topic.take("gamma")) and topic.accept("placeholder"):
         currents = [bilinear(text[0], matrix, text.partition(" ")[2]) for text in currents for matrix in gamma.values]
         topic.facts = [fact for fact in topic.facts if fact.slot != "gamma"]
+    if not (currents or topic.has("flavour")):  # `on the u quark with a line` names the current's flavour
+        topic.facts += [replace(fact, slot="flavour") for fact in topic.peek("displaced") if fact.value != "quark"]
     structure, composed = _current(topic, named, (source.operators[0], sink.operators[0]), currents)
     head = _HEADS.get(named or "", "three-point")
     if named == "charge":

@@ -4,7 +4,7 @@ import itertools
 from dataclasses import dataclass, field
 
 from core_architecture.errors import Refusal
-from core_architecture.planner.builtin.facts import Fact, amended, having, stated
+from core_architecture.planner.builtin.facts import ENDS, Fact, amended, having, stated
 from core_architecture.planner.builtin.mentions import Clause, Subject, is_gauge, may_name, qualifiers, says_more
 
 _COMMON = ("source", "smearing", "gauge", "average", "t_seq")
@@ -33,7 +33,22 @@ def outline(sentences: list[list[Clause]]) -> Outline:
             subject.facts += having(said, "width", "steps")  # they have no default, so these are meant
         own = {fact.family for subjects, facts in found.remarks if subject in subjects for fact in facts}
         subject.doubtful += [fact for fact in said if fact.family not in own]
+    _check_sameness(found.subjects)
     return found
+
+
+def _check_sameness(subjects: list[Subject]) -> None:
+    """What is called `the same` must have come out so for two subjects, and a hadron's end must be its smearing's."""
+    for subject in subjects:
+        others = [other.facts for other in subjects if other is not subject]
+        for word, after in itertools.pairwise(subject.facts):
+            slots = ("position", "t", "seed") if after.family == "source" else (after.slot,)
+            differs = [any(stated(facts, slot) != stated(subject.facts, slot) for slot in slots) for facts in others]
+            if word.slot == "alike" and differs and all(differs):
+                raise Refusal(f"Can't tell what `{word.words} {after.words}` repeats.", "Write its values out.")
+        hadrons, smeared = (having(subject.facts, slot) for slot in ("hadron", "smear"))
+        if others and len(hadrons) == len(smeared) == 1 and {hadrons[0].end, smeared[0].end} == set(ENDS):
+            raise Refusal(f"Can't tell which end of the {hadrons[0].words} is smeared.", "Give it its own sentence.")
 
 
 def _read_sentence(found: Outline, sentence: list[Clause]) -> None:

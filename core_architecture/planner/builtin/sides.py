@@ -18,7 +18,8 @@ def bind_ends(facts: list[Fact]) -> list[Fact]:
     markers = [at for at, fact in enumerate(facts) if fact.slot == "end"]
     bound = {at: _adjectives(facts, at) for at in markers}
     for at in markers:
-        if not bound[at] and _PLACING & set(facts[at].lead):
+        smeared = at and facts[at - 1].slot == "smear" and "with" not in facts[at].lead  # `smear the source of ...`
+        if not bound[at] and (smeared or _PLACING & set(facts[at].lead)):
             bound[at] = _look_back(facts, at, facts[at])
     for at in markers:
         bound[at] += _look_ahead(facts, at, bound[at])
