@@ -98,5 +98,6 @@ def test_an_antiquark_has_the_opposite_vector_charge_and_the_same_scalar_one(tmp
 def test_a_wall_gives_the_matrix_element_of_a_point(tmp_path, ends):
     plan = planned(f"K0 -> pi- form factor, q = (0,0,0), t_seq = 8, {ends}")
     found = free_run(tmp_path, plan, (2, 2, 2, 16))[plan.measurements[0].name]
-    (entry,) = found["results"]
+    f_0, entry = found["results"]
+    assert (f_0["name"], entry["name"]) == ("f_0", "bare matrix element")
     assert agrees(entry | {"value": abs(entry["value"])}, (2.0 * 2.5) ** -0.5, 0.05)

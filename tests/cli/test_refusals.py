@@ -25,7 +25,7 @@ def refused(*arguments):
         ("Two-point function of the operator dbar g7 u", "g7"),
         ("Pion two-point function with momentum (0, 0, 0.5)", "0.5"),
         ("Pion two-point function with the source at (0, 0, 0, 99)", "99"),
-        ("Two-point function with the source operator dbar g5 u and the sink operator sbar g5 u", "zero"),
+        ("Two-point function with the source operator dbar g5 u and the sink operator sbar g5 u", "flavours"),
         ("Pion two-point function with twisted boundary conditions", "twisted"),
         ("request.txt", "no file request.txt"),
     ],

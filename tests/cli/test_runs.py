@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import lqcd_master
-from core_architecture.runtime.results import read_results
+from core_architecture.runtime.results import Results, read_results, write_results
 from core_architecture.store import RunFolder
 from tests.cli.command import PION, contents, lqcd, spawn, succeed
 
@@ -154,6 +154,6 @@ def test_the_library_warns_of_a_doubtful_plan():
 def test_analyze_points_from_results_to_their_run(given, mend):
     succeed("--task", PION, "--stop-after", "plan", "--run-dir", "run", "--non-interactive")
     Path("run/results").mkdir()
-    Path("run/results/a.h5").write_bytes(b"\x89HDF")
+    write_results(Path("run/results/a.h5"), Results({"gauge_checksum": "0"}, {}))
     ended = lqcd("analyze", given)
     assert ended.code == 2 and mend in ended.err

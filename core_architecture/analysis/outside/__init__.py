@@ -7,6 +7,8 @@ import zlib
 from collections import Counter
 from pathlib import Path
 
+import h5py
+
 from core_architecture.analysis.data import Data
 from core_architecture.analysis.outside import arrays, from_pyerrors
 from core_architecture.analysis.outside.factors import read_factors
@@ -31,7 +33,7 @@ def read_outside(path: Path, layout: Layout) -> tuple[dict[str, Data], list[str]
         raise Refusal(f"{path} is no flow file of openQCD.", "Leave out --extent and --margin.")
     if head.startswith((b"\x93NUMPY", b"PK\x03\x04")):
         form, (found, notes) = "NumPy arrays", arrays.read_numpy(path, roles)
-    elif head.startswith(b"\x89HDF"):
+    elif head.startswith(b"\x89HDF") or h5py.is_hdf5(path):  # a user block may stand before the signature
         form, (found, notes) = "HDF5", arrays.read_hdf5(path, roles)
     elif head.startswith(b"\x1f\x8b"):
         form, (found, notes) = "pyerrors' JSON", from_pyerrors.read_json(path, _unpacked_json(path))
