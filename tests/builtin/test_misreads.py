@@ -56,6 +56,7 @@ LINES = {
         "form factors of proton; flavour isovector; t_seq 5"
     ),
     # `to` is a bound, and each alternative is measured
+    "kaon dispersion relation through p^2 = 2": "dispersion relation of kaon; momenta with p^2 <= 2",
     "pion, go to p^2 = 2": "two-point of pion; momenta with p^2 <= 2",
     "Wilson loops to R=2, T=3": "Wilson loops; R = 1..2; T = 1..3",
     "plaquette, bare and after 4D stout (rho 0.1, 2 steps)": "plaquette\nplaquette; links 2 stout steps, rho 0.1",
@@ -70,6 +71,7 @@ LINES = {
     "pion, paths +z +x, +2z and -y": "two-point of pion; lines +z +x, +2z, -y",
 }
 REFUSED = {
+    "kaon dispersion relation at p^2 = 2": "more than one size",
     "Proton from two sources, (0,0,0,0) and (2,2,6,8). The pion should use those same two sources.": "`same two`",
     "Proton from wall sources at t=0 and t=8. The pion from the same two sources.": "`same two`",
     "Smear the source of the pion and the sink of the kaon, width 3 with 60 steps": "which end of the kaon",

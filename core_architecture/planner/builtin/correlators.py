@@ -51,6 +51,8 @@ def two_point(topic: Topic, named: str | None) -> list[str]:
         line.append(f"sink current {', '.join(sink.operators)}")
     elif sink.given or sink.subject != source.subject:
         line.append(f"sink operator {', '.join(sink.operators)}")
+    if named == "dispersion" and len({sum(n * n for n in p) for p in stated(topic.facts, "momentum")}) == 1:
+        raise Refusal("A dispersion relation needs more than one size of momentum.", "Write `p^2 <= 2`, say.")
     line += kinematics.two_point_momenta(topic, several=len(parse_operator(sink.operators[0]).terms[0].factors) > 1)
     line += links.wilson_line(topic, sink.operators, named, inserted=False) if lined else []
     return line + _common(topic, found, [], "t")

@@ -99,6 +99,7 @@ rewrites:
   - ['\b(?:boosted|moving) ([\w*+/-]+) at (?=\(-?\d+, ?-?\d+, ?-?\d+\))(?<!source at )(?<!sink at )(?<!smearing at )', '\1 at momentum ', 'boosted pion at (0,0,3)', 'pion at momentum (0,0,3)']
   - ['\b(p|momenta|momentum) ?=? ?\(0, ?0, ?([nk])\),? (?:with |for )?\2 ?=', 'p_z =', 'p = (0,0,n), n = 0..2', p_z = 0..2]
   - ['\b(?:p ?=|momenta,?) ?\(0, ?0, ?(\d)\) (?:through|up to) \(0, ?0, ?(\d)\)', 'p_z = \1..\2', 'momenta (0,0,0) through (0,0,2)', p_z = 0..2]
+  - ['(?<![\d)] )\bthrough (?=(?:\|?[pqn]\|?(?:\^2|2| squared)|p_?z|z|r) ?=)', 'up to ', 'momenta through p^2 = 2', 'momenta up to p^2 = 2']
   - ['\b(\d+) (spatial|4d) (steps|iterations|sweeps|hits)\b(?=, (?:alpha|rho))', '\2, \1 \3', '10 spatial steps, alpha 0.5', 'spatial, 10 steps, alpha 0.5']
   - ['\b(sink (?:fixed |held )?at (?:rest|zero momentum)) and (?:at )?t ?= ?(?=\d)', '\1, sink at t = ', sink at rest and t = 6, 'sink at rest, sink at t = 6']
   - ['^(?=.*\bsources?\b)(?!.*(?:flow|loop|keep|fit|sum|window|range))(.*?)\bfrom (t ?= ?\d+)(,? (?:and )?(?:the )?[\w*+/-]+) from (t ?= ?\d+)(?=[,.;] |\.?$)', '\1from a source at \2\3 from a source at \4', 'pion from t=0, kaon from t=8, point sources', 'pion from a source at t=0, kaon from a source at t=8, point sources']
