@@ -14,7 +14,15 @@ from core_architecture.cluster.presets import Cluster
 from core_architecture.cluster.selection import demo_folder, existing_configs, refuse_dashed_ranges
 from core_architecture.errors import Refusal
 from core_architecture.paths import DATA, user_config_dir
-from core_architecture.plan.documents import Model, parse_yaml, read_text, read_yaml, suggest, validate
+from core_architecture.plan.documents import (
+    Model,
+    parse_yaml,
+    read_shipped_yaml,
+    read_text,
+    read_yaml,
+    suggest,
+    validate,
+)
 from core_architecture.plan.ensemble import Ensemble
 
 Tree = dict[str, Any]
@@ -84,7 +92,7 @@ class Settings:
 def load_settings(assignments: Sequence[str] = ()) -> Settings:
     tree: Tree = _Assignments().model_dump()
     for name in FILES:
-        tree = _merge(tree, _read(DATA / "configs" / name))
+        tree = _merge(tree, validate(_File, read_shipped_yaml(DATA / "configs" / name) or {}, name).model_dump())
     for name, folder in (("demo", demo_folder()), ("Q4x16", DATA)):
         tree["ensembles"][name] = _anchored(tree["ensembles"][name], folder)
     for path in (user_config_dir() / name for name in FILES):

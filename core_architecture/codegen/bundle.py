@@ -29,6 +29,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        optimized=False,  # each is rendered once, so folding its constants costs more than it saves
     )
     environment.filters |= {"comment": comment, "quotation": quotation}
     return environment

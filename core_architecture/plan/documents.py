@@ -96,11 +96,20 @@ class _TextLoader(yaml.SafeLoader):
         return {"kind" if str(k).lower() == "kind" else k: v for k, v in super().construct_mapping(node, deep).items()}
 
 
+class _ShippedLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    yaml_implicit_resolvers = _TextLoader.yaml_implicit_resolvers
+
+
 def parse_yaml(text: str, origin: str) -> Any:
     try:
         return yaml.load(text, _TextLoader)
     except (yaml.YAMLError, RecursionError) as error:
         raise Refusal(f"{origin} is not valid YAML: {error}", "Mend that line; indent with spaces.") from None
+
+
+def read_shipped_yaml(path: Path) -> Any:
+    """As `parse_yaml` would, but by libyaml. That crashes on deep nesting, so it never sees a user's file."""
+    return yaml.load(path.read_bytes(), _ShippedLoader)
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:

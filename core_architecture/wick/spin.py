@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ NEGLIGIBLE = 1e-13
 _BASIS = np.array(GAMMAS)
 
 
+@lru_cache(4096)
 def snapped(number: complex) -> complex:
     """Takes the rounding out of a number that is plainly a simple fraction, or real, or imaginary."""
     parts = []
