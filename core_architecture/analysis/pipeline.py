@@ -148,7 +148,7 @@ def _of_file(
     findings = list(found.values())
     for finding in findings:
         compare_streams(finding, measured[finding.name].values)
-        if finding.kind == "flow":
+        if "flow_time" in measured[finding.name].axes:
             say_if_unfitted(finding)
     notes += _reweighting(findings, weights or path)
     provenance = {"file": str(path.resolve()), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}

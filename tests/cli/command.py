@@ -50,7 +50,8 @@ def spawn(*arguments, python=(sys.executable, RUN_PY), **options):
 
 class Dialogue(pexpect.spawn):
     def __init__(self, *arguments, **variables):
-        env = {**os.environ, "TERM": "xterm", "NO_COLOR": "1", **variables}
+        # A worker of xdist inherits COLUMNS from readline, and that would rule over the terminal's width.
+        env = {**os.environ, "TERM": "xterm", "NO_COLOR": "1", "COLUMNS": "200", **variables}
         command = [RUN_PY, *map(str, arguments)]
         super().__init__(sys.executable, command, env=env, encoding="utf-8", timeout=PATIENCE, dimensions=(50, 200))
 

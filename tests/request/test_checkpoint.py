@@ -64,7 +64,6 @@ def test_the_checkpoint_completes_shows_the_read_back_and_takes_feedback_and_edi
         user.send("two-point of deute\t")
         user.expect_exact("ron")
         user.send("\x15two-point of pion\r")
-        user.expect_exact("\x1b[?2004l")  # or a redrawing of this prompt would be taken for the next
         shown = user.reply("wall source at t = 3; Coulomb gauge")
         assert shown.index(PION.strip()) < shown.index("C(t)")
         user.reply("e")

@@ -6,6 +6,7 @@ from typing import Any
 from core_architecture.plan.clauses.draft import Draft
 from core_architecture.plan.clauses.smearing import ENDS
 from core_architecture.plan.clauses.wording import Entry
+from core_architecture.plan.ends import SHAPES
 from core_architecture.plan.quantities.two_point import two_point
 
 _KEYS = [f"{end}.smearing" for end in ENDS]
@@ -30,7 +31,7 @@ def _smearings(draft: Draft) -> list[tuple[Any, Any]]:
     sources, sinks = (_each_width(draft.take(key)) for key in _KEYS)
     pairs = list(zip(sources, sinks, strict=True) if sources == sinks else itertools.product(sources, sinks))
     if draft.take("both_sinks"):
-        if sinks == [None] or draft.values.get("sink.shape", "point") != "point":
+        if sinks == [None] or not SHAPES[draft.values.get("sink.shape", "point")].local:
             mend = "Add a clause such as `Gaussian smearing of width 2 with 20 steps`, for both ends."
             raise draft.refusal("both_sinks", "A smeared sink needs its smearing, and can't be a wall.", mend)
         pairs += [(source, None) for source in sources]
